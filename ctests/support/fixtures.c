@@ -1,0 +1,68 @@
+#include "support/fixtures.h"
+
+#include <dirent.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void init_library(void)
+{
+    CHECK_EQ(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+}
+
+void need_event(const char *name)
+{
+    init_library();
+    if (PAPI_query_named_event(name) != PAPI_OK)
+        skip("%s", PAPIX_last_error());
+}
+
+int set_with(const char *const *names)
+{
+    int set = PAPI_NULL;
+
+    init_library();
+    CHECK_OK(PAPI_create_eventset(&set));
+    for (; *names; names++) {
+        need_event(*names);
+        CHECK_OK(PAPI_add_named_event(set, *names));
+    }
+    return set;
+}
+
+/* A sanitizer's shadow memory would fault as well. */
+__attribute__((no_sanitize("address", "thread"))) void touch_pages(size_t count)
+{
+    size_t page = (size_t)getpagesize();
+    char *memory = mmap(NULL, count * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    CHECK(memory != MAP_FAILED);
+    madvise(memory, count * page, MADV_NOHUGEPAGE);
+    for (size_t i = 0; i < count; i++)
+        ((volatile char *)memory)[i * page] = 1;
+    munmap(memory, count * page);
+}
+
+void run_instructions(long long count)
+{
+    long long rounds = count / 2;
+
+#if defined(__x86_64__)
+    __asm__ volatile("1: dec %0\n\tjg 1b" : "+r"(rounds) : : "cc");
+#elif defined(__aarch64__)
+    __asm__ volatile("1: subs %0, %0, 1\n\tb.gt 1b" : "+r"(rounds) : : "cc");
+#else
+    skip("no loop of %lld rounds is written for this architecture", rounds);
+#endif
+}
+
+int open_descriptors(void)
+{
+    DIR *folder = opendir("/proc/self/fd");
+    int count = 0;
+
+    CHECK(folder);
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count;
+}

@@ -1,0 +1,22 @@
+/* What many tests need: an initialised library, a filled set, and work whose count is known. */
+#ifndef CTESTS_SUPPORT_FIXTURES_H
+#define CTESTS_SUPPORT_FIXTURES_H
+
+#include "support/check.h"
+
+void init_library(void);
+
+/* Both initialise the library, and skip the case with the library's own reason if the event cannot count here. */
+void need_event(const char *name);
+int set_with(const char *const *names);
+#define SET_OF(...) set_with((const char *const[]){__VA_ARGS__, NULL})
+
+/* Causes exactly that many page faults. */
+void touch_pages(size_t count);
+
+/* Runs that many instructions, give or take five; skips the case on an architecture with no such loop. */
+void run_instructions(long long count);
+
+int open_descriptors(void);
+
+#endif

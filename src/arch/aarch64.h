@@ -1,0 +1,67 @@
+/* arm64; see arch.h. */
+#ifndef ARCH_AARCH64_H
+#define ARCH_AARCH64_H
+
+#define ARCH_USER_READS 1
+
+enum { ARM_CYCLE_COUNTER = 32, ARM_INSTRUCTION_COUNTER = 33 };
+
+/* The kernel never touches PMSELR_EL0, so another task's choice would survive a context switch; the page's sequence
+ * number changes then too, and the caller reads again. */
+static inline uint64_t arch_read_counter(uint32_t index)
+{
+    uint64_t value;
+
+    if (LIKELY(index < ARM_CYCLE_COUNTER))
+        __asm__ volatile("msr pmselr_el0, %1\n\tisb\n\tmrs %0, pmxevcntr_el0" : "=r"(value) : "r"((uint64_t)index - 1));
+    else if (index == ARM_CYCLE_COUNTER)
+        __asm__ volatile("mrs %0, pmccntr_el0" : "=r"(value));
+    else /* PMICNTR_EL0, which older assemblers do not know by name */
+        __asm__ volatile("mrs %0, s3_3_c9_c4_0" : "=r"(value));
+    return value;
+}
+
+static inline uint64_t arch_cycles(void)
+{
+    uint64_t value;
+
+    __asm__ volatile("isb\n\tmrs %0, cntvct_el0" : "=r"(value));
+    return value;
+}
+
+static inline uint64_t arch_cycle_rate(void)
+{
+    uint64_t value;
+
+    __asm__("mrs %0, cntfrq_el0" : "=r"(value));
+    return value;
+}
+
+static inline uintptr_t arch_thread(void)
+{
+    return (uintptr_t)__builtin_thread_pointer();
+}
+
+static inline void *arch_program_counter(const ucontext_t *context)
+{
+    return (void *)context->uc_mcontext.pc;
+}
+
+static inline long arch_syscall3(long number, long first, long second, long third)
+{
+    register long x8 __asm__("x8") = number;
+    register long x0 __asm__("x0") = first;
+    register long x1 __asm__("x1") = second;
+    register long x2 __asm__("x2") = third;
+
+    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+    return x0;
+}
+
+static inline bool arch_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4])
+{
+    (void)leaf, (void)subleaf, (void)registers;
+    return false;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* What differs between CPUs. Each architecture's header gives:
+ *
+ *   ARCH_USER_READS       1 where counters can be read without a system call
+ *   arch_read_counter     the raw counter behind a nonzero index of the event's page
+ *   arch_cycles           a timer of constant rate that all CPUs share, or 0 where there is none
+ *   arch_cycle_rate       its rate in Hz where the CPU states it, else 0
+ *   arch_thread           a nonzero number that no other live thread has
+ *   arch_program_counter  where a signal interrupted the thread
+ *   arch_syscall3         a system call that gives a negative errno and leaves errno alone
+ *   arch_cpuid            the CPUID instruction; false where there is none */
+#ifndef ARCH_ARCH_H
+#define ARCH_ARCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+#ifdef __GNUC__
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
+#define ALWAYS_INLINE inline
+#define OUT_OF_LINE
+#define PRINTF_LIKE(format_at, first_at)
+#endif
+
+#if defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__)
+#include "arch/x86_64.h"
+#elif defined(__GNUC__) && defined(__AARCH64EL__)
+#include "arch/aarch64.h"
+#else
+#include "arch/generic.h"
+#endif
+
+#endif

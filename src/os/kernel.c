@@ -1,0 +1,111 @@
+/* The real kernel behind the seam. */
+#include "os/kernel.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "arch/arch.h"
+
+/* A program that closes every descriptor gets the lowest numbers back for its own files. Keeping ours above those
+ * makes a later read of a counter fail, where it would otherwise consume the program's data. */
+enum { LOWEST_EVENT_FD = 192 };
+
+static long negative_errno(long result)
+{
+    return result < 0 ? -errno : result;
+}
+
+int kernel_open_event(struct event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags)
+{
+    int fd = (int)negative_errno(syscall(SYS_perf_event_open, attr, tid, cpu, leader, flags));
+
+    if (fd < 0)
+        return fd;
+    int moved = fd < LOWEST_EVENT_FD ? fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_EVENT_FD) : -1;
+    if (moved >= 0) {
+        kernel_close(fd);
+        return moved;
+    }
+    if (!(flags & OPEN_CLOSE_ON_EXEC))
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+    return fd;
+}
+
+/* These three avoid libc's wrappers, which may cancel the thread half-way through a call. */
+int kernel_ioctl(int fd, unsigned long request, void *argument)
+{
+    return (int)arch_syscall3(SYS_ioctl, fd, (long)request, (long)argument);
+}
+
+ssize_t kernel_read(int fd, void *buffer, size_t size)
+{
+    return arch_syscall3(SYS_read, fd, (long)buffer, (long)size);
+}
+
+void kernel_close(int fd)
+{
+    arch_syscall3(SYS_close, fd, 0, 0);
+}
+
+int kernel_route_signal(int fd, pid_t tid, int signal_number)
+{
+    struct f_owner_ex owner = {.type = F_OWNER_TID, .pid = tid};
+
+    if (fcntl(fd, F_SETOWN_EX, &owner) < 0 || fcntl(fd, F_SETSIG, signal_number) < 0 || fcntl(fd, F_SETFL, O_ASYNC) < 0)
+        return -errno;
+    return 0;
+}
+
+int kernel_map(int fd, const volatile struct event_page **page)
+{
+    void *address = mmap(NULL, (size_t)getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
+
+    if (address == MAP_FAILED)
+        return -errno;
+    *page = address;
+    return 0;
+}
+
+void kernel_unmap(const volatile struct event_page *page)
+{
+    munmap((void *)page, (size_t)getpagesize());
+}
+
+ssize_t kernel_read_file(const char *path, char *text, size_t size)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    size_t length = 0;
+    ssize_t got = 0;
+
+    text[0] = '\0';
+    if (fd < 0)
+        return -errno;
+    while (length + 1 < size && (got = kernel_read(fd, text + length, size - 1 - length)) > 0)
+        length += (size_t)got;
+    kernel_close(fd);
+    text[length] = '\0';
+    return got < 0 ? got : (ssize_t)length;
+}
+
+int kernel_list_folder(const char *path, bool (*visit)(const char *name, void *context), void *context)
+{
+    DIR *folder = opendir(path);
+
+    if (!folder)
+        return -errno;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 && !visit(entry->d_name, context))
+            break;
+    closedir(folder);
+    return 0;
+}
+
+bool kernel_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4])
+{
+    return arch_cpuid(leaf, subleaf, registers);
+}

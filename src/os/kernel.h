@@ -1,0 +1,33 @@
+/* The seam: everything that the library learns from the kernel about counters or the machine passes through here.
+ * Tests link a scripted kernel in place of kernel.c. A failure is returned as a negative errno. */
+#ifndef OS_KERNEL_H
+#define OS_KERNEL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "os/perf_abi.h"
+
+/* perf_event_open. The descriptor is closed on exec whether or not flags asks for it. */
+int kernel_open_event(struct event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags);
+int kernel_ioctl(int fd, unsigned long request, void *argument);
+ssize_t kernel_read(int fd, void *buffer, size_t size);
+void kernel_close(int fd);
+
+/* Has the event's overflows sent to one thread as a signal. */
+int kernel_route_signal(int fd, pid_t tid, int signal_number);
+
+int kernel_map(int fd, const volatile struct event_page **page);
+void kernel_unmap(const volatile struct event_page *page);
+
+/* Reads up to size - 1 bytes from the start of a sysfs or proc file, ends them with a NUL and returns their number. */
+ssize_t kernel_read_file(const char *path, char *text, size_t size);
+
+/* Calls visit for each name in the folder but "." and "..", in no particular order, until it returns false. */
+int kernel_list_folder(const char *path, bool (*visit)(const char *name, void *context), void *context);
+
+/* EAX, EBX, ECX and EDX of the CPUID instruction, for any leaf; false where there is no such instruction. */
+bool kernel_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4]);
+
+#endif
