@@ -1,0 +1,19 @@
+/* Writing users' text so that it stays text. */
+#ifndef UTILS_COMMON_ESCAPE_H
+#define UTILS_COMMON_ESCAPE_H
+
+#include <stdio.h>
+
+/* A copy, to be freed, in which each byte that is not part of valid UTF-8 has become U+FFFD. */
+char *utf8_repaired(const char *text);
+
+/* A CSV field in double quotes, whatever it holds. */
+void write_quoted(FILE *stream, const char *text);
+
+/* A CSV field of text: quoted if need be, and after an apostrophe if a spreadsheet would take it for a formula. */
+void write_csv_text(FILE *stream, const char *text);
+
+/* The content of an element, or of a quoted attribute, in XML or HTML. */
+void write_markup_text(FILE *stream, const char *text);
+
+#endif
