@@ -1,56 +1,33 @@
-# libpapi.so and libpapi.a.
+# libpapi.so and libpapi.a. To add to them, see mk/common.mk.
 SONAME := libpapi.so.7.2
+SONAME_LINKS := libpapi.so libpapi.so.7.0 libpapi.so.7.1 libpapi.so.7.3
 
-# sources(PATTERNS) gives paths relative to the source tree; objects(SOURCES) what they compile to.
-sources = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$1))))
-objects = $(patsubst %.c,obj/%.o,$1)
+SHARED_FILES := $(addprefix lib/,$(SONAME) $(SONAME_LINKS))
+all: $(if $(SHARED_LIB),$(SHARED_FILES)) $(if $(STATIC_LIB),lib/libpapi.a)
+INSTALL_libdir += $(if $(SHARED_LIB),lib/$(SONAME)) $(if $(STATIC_LIB),lib/libpapi.a)
+LINKS_libdir += $(if $(SHARED_LIB),$(SONAME_LINKS:%=%:$(SONAME)))
+INSTALL_includedir += $(wildcard $(srcdir)/src/include/*.h)
 
-COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra -fPIC -fvisibility=hidden -MMD -MP \
-	$(addprefix -I$(srcdir)/,src/include src .) $(EXTRA_CPPFLAGS) $(CPPFLAGS) $(CFLAGS)
-
-LIBRARY_SOURCES := $(call sources,src/*/*.c libpfm4/*.c $(patsubst %,components/%/*.c,perf_common $(COMPONENTS)))
-LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) obj/embedded/papi_events.csv.o
-
-all: lib/libpapi.so lib/libpapi.a
-
-obj/%.o: $(srcdir)/%.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
-
-# obj/embedded/PATH.o holds the file as embedded_NAME and embedded_NAME_size.
-obj/embedded/%.c: $(srcdir)/% $(srcdir)/tools/embed
-	@mkdir -p $(@D)
-	$(srcdir)/tools/embed $< >$@
-
-obj/embedded/%.o: obj/embedded/%.c
-	$(COMPILE) -c $< -o $@
-
-obj/src/core/registry.o: EXTRA_CPPFLAGS := $(COMPONENTS:%=-DWITH_%)
+obj/src/core/registry.o: EXTRA_CPPFLAGS += $(COMPONENTS:%=-DWITH_%)
 
 # nodelete: threads that outlive a dlclose still run our key destructors.
 lib/$(SONAME): $(LIBRARY_OBJECTS) $(srcdir)/src/libpapi.map
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,$(srcdir)/src/libpapi.map \
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,$(srcdir)/src/libpapi.map \
 		-Wl,-z,nodelete -Wl,-z,now -Wl,-Bsymbolic-functions $(LIBRARY_OBJECTS) $(LIBRARY_LIBS) -o $@
 
-lib/libpapi.so: lib/$(SONAME)
+$(addprefix lib/,$(SONAME_LINKS)): lib/$(SONAME)
 	ln -sf $(SONAME) $@
 
+# objcopy cannot hide a name in the compiler's intermediate code.
+$(LIBRARY_OBJECTS): LATE_CFLAGS := $(if $(findstring -flto,$(CC) $(CFLAGS)),-fno-lto)
+
 # One object whose inner names are local, so that none can clash with a program's.
-lib/libpapi.a: $(LIBRARY_OBJECTS)
+obj/libpapi.o: $(LIBRARY_OBJECTS)
+	$(CC) $(filter -m% --target=% --sysroot=%,$(CFLAGS)) -r -nostdlib $^ -o $@
+	$(OBJCOPY) --localize-hidden $@
+
+lib/libpapi.a: obj/libpapi.o
 	@mkdir -p $(@D)
-	$(CC) -r -nostdlib $^ -o obj/libpapi.o
-	$(OBJCOPY) --localize-hidden obj/libpapi.o
-	rm -f $@ && $(AR) rcs $@ obj/libpapi.o
-
-.PHONY: install install-library clean
-install: install-library
-install-library: all
-	install -d $(DESTDIR)$(libdir) $(DESTDIR)$(includedir)
-	cp -P lib/libpapi.* $(DESTDIR)$(libdir)
-	install -m 644 $(srcdir)/src/include/*.h $(DESTDIR)$(includedir)
-
-clean:
-	rm -rf obj lib bin
-
--include $(shell find obj -name '*.d' 2>/dev/null)
+	rm -f $@
+	$(AR) rcs $@ $^

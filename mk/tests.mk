@@ -1,23 +1,45 @@
-# The test programs, built under obj/ and only on request.
-programs = $(patsubst %.c,obj/%,$(call sources,$1))
-
+# The tests, built only on request. These are found by themselves; mk/common.mk says how to add others.
+#
+#   ctests/*.c             use the public API                              host and guest
+#   ctests/commands/*.sh   run the commands                                host and guest
+#   ctests/unit/*.c        are linked with the library's inner objects     host and guest
+#   ctests/sim/*.c         the same, on the kernel of ctests/sim/kernel    host
+#   ctests/guest/*.c       need the emulated PMU                           guest
+#
+# A fragment gives one of them more with `obj/ctests/PATH: OBJECTS` and `obj/ctests/PATH: EXTRA_LIBS += FLAGS`.
+# `make test ONLY='regions sim/'` builds and runs the tests whose path holds one of those words.
 API_TESTS := $(call programs,ctests/*.c)
-GUEST_TESTS := $(call programs,ctests/guest/*.c)
+PMU_TESTS := $(call programs,ctests/guest/*.c)
 UNIT_TESTS := $(call programs,ctests/unit/*.c)
 SIM_TESTS := $(call programs,ctests/sim/*.c)
-TEST_SUPPORT := $(call objects,$(call sources,ctests/support/*.c))
 SCRIPTED_KERNEL := $(call objects,$(call sources,ctests/sim/kernel/*.c))
 
-obj/ctests/%.o: EXTRA_CPPFLAGS := -I$(srcdir)/ctests
+TESTS += $(API_TESTS) $(UNIT_TESTS) $(sort $(wildcard $(srcdir)/ctests/commands/*.sh))
+HOST_TESTS += $(SIM_TESTS)
+GUEST_TESTS += $(PMU_TESTS)
 
-$(API_TESTS) $(GUEST_TESTS): %: %.o $(TEST_SUPPORT) lib/libpapi.so
-	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) -Llib -Wl,-rpath,$(CURDIR)/lib -lpapi -lpthread -ldl -lm -o $@
+obj/ctests/%.o: TEST_CPPFLAGS := -I$(srcdir)/ctests
+
+$(API_TESTS) $(PMU_TESTS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)
+	$(LINK) $(filter %.o,$^) $(TEST_LIBS) $(EXTRA_LIBS) -o $@
 
 $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lm -o $@
+	$(LINK) $(filter %.o %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
 $(SIM_TESTS): %: %.o $(TEST_SUPPORT) $(SCRIPTED_KERNEL) $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lm -o $@
+	$(LINK) $(filter %.o %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
-.PHONY: test-programs
-test-programs: $(API_TESTS) $(GUEST_TESTS) $(UNIT_TESTS) $(SIM_TESTS)
+chosen = $(sort $(if $(ONLY),$(foreach test,$1,$(foreach word,$(ONLY),$(if $(findstring $(word),$(test)),$(test)))),$1))
+TEST_SETTINGS = HAVE_JANSSON=$(HAVE_JANSSON) HAVE_EXPAT=$(HAVE_EXPAT) COMPONENTS='$(COMPONENTS)'
+RUN_TESTS = $(TEST_SETTINGS) $(foreach name,CC CXX FC MPICC CPPFLAGS CFLAGS FCFLAGS LDFLAGS,$(name)='$($(name))') \
+	$(srcdir)/ctests/run
+
+.PHONY: test check test-slow test-programs
+test-programs: all $(TEST_HELPERS) $(TESTS) $(HOST_TESTS) $(GUEST_TESTS) $(SLOW_TESTS)
+
+check: test
+test: all $(TEST_HELPERS) $(call chosen,$(TESTS) $(HOST_TESTS))
+	@$(RUN_TESTS) $(call chosen,$(TESTS) $(HOST_TESTS))
+
+test-slow: all $(TEST_HELPERS) $(call chosen,$(SLOW_TESTS))
+	@$(RUN_TESTS) $(call chosen,$(SLOW_TESTS))
