@@ -13,11 +13,10 @@ COMMAND_SOURCES := $(call sources,utils/papi_*.c utils/papi_*/*.c)
 COMMANDS := $(filter-out $(OMITTED_COMMANDS),$(sort $(filter papi_%,$(basename \
 	$(foreach source,$(COMMAND_SOURCES),$(word 2,$(subst /, ,$(source))))))))
 COMMAND_PROGRAMS := $(COMMANDS:%=bin/%)
-COMMAND_LIBS := $(if $(HAVE_JANSSON),-ljansson) -lm -lpthread
 
-# The file of libpapi that the commands need, and the flags that link it.
-COMMAND_LIBRARY ?= lib/libpapi.so
-COMMAND_LINK ?= -Llib -Wl,-rpath,$(CURDIR)/lib -lpapi
+INSTALL_bindir += $(COMMAND_PROGRAMS)
+INSTALL_completiondir += obj/utils/completion/papi_avail
+LINKS_completiondir += $(patsubst %,%:papi_avail,$(filter-out papi_avail,$(COMMANDS)))
 
 command_objects = $(call objects,$(filter utils/$1.c utils/$1/%,$(COMMAND_SOURCES))) $($1_OBJECTS)
 
@@ -32,7 +31,11 @@ obj/utils/common.a obj/utils/leaves.a:
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(foreach command,$(COMMANDS),$(eval bin/$(command): $(call command_objects,$(command))))
-$(COMMAND_PROGRAMS): bin/%: obj/utils/common.a obj/utils/leaves.a $(COMMAND_LIBRARY)
+$(COMMAND_PROGRAMS): bin/%: obj/utils/common.a obj/utils/leaves.a $(COMMAND_LIBPAPI)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) obj/utils/common.a obj/utils/leaves.a $(COMMAND_LINK) \
-		$($*_LIBS) $(COMMAND_LIBS) -o $@
+	$(LINK) $(filter %.o,$^) obj/utils/common.a obj/utils/leaves.a $($*_LIBS) $(if $(HAVE_JANSSON),-ljansson) \
+		$(COMMAND_LIBS) -o $@
+
+obj/utils/completion/papi_avail: $(srcdir)/utils/completion.bash
+	@mkdir -p $(@D)
+	cp $< $@
