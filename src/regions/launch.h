@@ -1,0 +1,22 @@
+/* Which rank of which run a process is, from the variables that launchers set. It needs only libc. */
+#ifndef REGIONS_LAUNCH_H
+#define REGIONS_LAUNCH_H
+
+#include <sys/types.h>
+#include <time.h>
+
+enum { RUN_SIZE = 128 };
+
+/* The keys of the same names in docs/report-format.md. */
+struct launch {
+    int rank;           /* 0 without a launcher */
+    int ranks;          /* 0 if the launcher does not say */
+    char run[RUN_SIZE]; /* fit for a file's name; "" if the launcher gives its jobs no name */
+    char host[72];
+    char started[40];
+};
+
+/* pid and start (CLOCK_REALTIME) are those of the program; they name the run if no launcher does. */
+void launch_identify(struct launch *launch, pid_t pid, struct timespec start);
+
+#endif
