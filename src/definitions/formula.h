@@ -16,7 +16,15 @@ enum derivation {
     DERIVED_INFIX
 };
 
+/* The first two also hold for a formula after substitution. The depth is the number of values held at once. */
+enum { MAX_FORMULA_STEPS = 4096, MAX_FORMULA_DEPTH = 128, MAX_FORMULA_NESTING = 40 };
+
 struct formula;
+
+static inline bool derivation_has_text(enum derivation type)
+{
+    return type == DERIVED_POSTFIX || type == DERIVED_INFIX;
+}
 
 const char *derivation_name(enum derivation type);
 
@@ -38,7 +46,8 @@ bool formula_is_first_term(const struct formula *formula);
 /* Whether it only adds and subtracts multiples of terms, so that it stands for a count. */
 bool formula_is_linear(const struct formula *formula);
 
-/* Term k is values[positions[k]]. It neither allocates nor traps, so a signal handler may call it. */
+/* Term k is values[positions[k]]. It neither allocates nor traps, so a signal handler may call it.
+ * A division by zero gives the quotient 0. Only the result is truncated, and it stops at the ends of the range. */
 long long formula_evaluate(const struct formula *formula, const long long *values, const int *positions,
                            long long max_hz);
 

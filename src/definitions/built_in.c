@@ -1,0 +1,155 @@
+/* The table that is embedded in the library. Every init walks it, so a row for another CPU costs only the search for
+ * its end. That relies on the table's tidiness: LF line ends, and keywords in capitals in the first column. */
+#include "definitions/built_in.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "definitions/cpu_line.h"
+#include "definitions/section.h"
+#include "os/error.h"
+
+extern const unsigned char embedded_papi_events_csv[];
+extern const size_t embedded_papi_events_csv_size;
+
+static struct span whole_table(void)
+{
+    const char *text = (const char *)embedded_papi_events_csv;
+
+    return (struct span){text, text + embedded_papi_events_csv_size};
+}
+
+static struct span take_line(struct span *text)
+{
+    const char *end = memchr(text->start, '\n', span_length(*text));
+    struct span line = {text->start, end ? end : text->end};
+
+    text->start = end ? end + 1 : text->end;
+    return line;
+}
+
+static int parse_cpu_line(struct span line, struct cpu_line *cpu)
+{
+    struct fields fields;
+
+    if (fields_start(&fields, line) != KEYWORD_CPU)
+        return fail(PAPI_EINVAL, "the line does not start with CPU or PRESET");
+    return cpu_line_parse(&fields, cpu);
+}
+
+static int read_row(struct definitions *into, const struct origin *origin, struct span line)
+{
+    struct fields fields;
+    enum keyword keyword = fields_start(&fields, line);
+
+    if (keyword == KEYWORD_PRESET || keyword == KEYWORD_EVENT)
+        return row_append(into, origin, keyword, &fields);
+    error_set("the line does not start with CPU or PRESET");
+    return row_append_fault(into, origin);
+}
+
+int definitions_load_table(struct definitions *into, const struct core_identity *cores, int core_count)
+{
+    struct section section = section_first("papi_events.csv", core_count);
+    int status = PAPI_OK;
+
+    for (struct span text = whole_table(); text.start < text.end && status == PAPI_OK;) {
+        struct span line = take_line(&text);
+        struct cpu_line cpu;
+
+        section.origin.line++;
+        if (*line.start == '\n' || *line.start == '#')
+            continue;
+        if (*line.start != 'C') {
+            section.in_cpu_lines = false;
+            if (section.origin.cores != 0)
+                status = read_row(into, &section.origin, line);
+        } else if (parse_cpu_line(line, &cpu) == PAPI_OK) {
+            section_add_cpu(&section, cpu.name, cpu_line_match(&cpu, cores, core_count));
+        } else {
+            struct origin everywhere = section_first(section.origin.source, core_count).origin;
+
+            everywhere.line = section.origin.line;
+            status = row_append_fault(into, &everywhere);
+        }
+    }
+    return status;
+}
+
+static bool next_cpu_line(struct span *text, struct cpu_line *cpu)
+{
+    while (text->start < text->end) {
+        struct span line = take_line(text);
+
+        if (*line.start == 'C' && parse_cpu_line(line, cpu) == PAPI_OK)
+            return true;
+    }
+    return false;
+}
+
+static bool same_name(struct span a, struct span b)
+{
+    if (span_length(a) != span_length(b))
+        return false;
+    for (size_t i = 0; i < span_length(a); i++)
+        if (upper_case(a.start[i]) != upper_case(b.start[i]))
+            return false;
+    return true;
+}
+
+unsigned own_names_match(const struct own_names *own, struct span name)
+{
+    unsigned cores = 0;
+
+    for (int i = 0; i < own->count; i++)
+        if (same_name(own->names[i], name))
+            cores |= own->cores[i];
+    return cores;
+}
+
+void own_names_find(struct own_names *own, const struct core_identity *cores, int core_count)
+{
+    struct cpu_line cpu;
+
+    own->count = 0;
+    for (struct span text = whole_table(); own->count < MAX_OWN_NAMES && next_cpu_line(&text, &cpu);) {
+        unsigned matches = cpu_line_match(&cpu, cores, core_count);
+
+        if (matches & ~own_names_match(own, cpu.name)) {
+            own->names[own->count] = cpu.name;
+            own->cores[own->count++] = matches;
+        }
+    }
+}
+
+int definitions_table_cpus(char (*names)[CPU_NAME_SIZE], int capacity)
+{
+    struct cpu_line cpu;
+    int count = 0;
+
+    for (struct span text = whole_table(); count < capacity && next_cpu_line(&text, &cpu);) {
+        int known = 0;
+
+        while (known < count && !span_is(cpu.name, names[known]))
+            known++;
+        if (known == count && !cpu_line_is_for_all(&cpu))
+            snprintf(names[count++], CPU_NAME_SIZE, "%.*s", QUOTED(cpu.name));
+    }
+    return count;
+}
+
+bool definitions_table_cpu(const char *name, struct core_identity *core)
+{
+    struct cpu_line cpu;
+    bool found = false;
+
+    for (struct span text = whole_table(); next_cpu_line(&text, &cpu);) {
+        if (!cpu_line_has_name(&cpu, name) || (found && !cpu.by_model))
+            continue;
+        cpu_line_example(&cpu, core);
+        found = true;
+        if (cpu.by_model)
+            break;
+    }
+    return found;
+}

@@ -1,0 +1,206 @@
+/* Making formulas, and questions about their shape. */
+#include "definitions/steps.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "os/error.h"
+
+const char *derivation_name(enum derivation type)
+{
+    static const char *const names[] = {"NOT_DERIVED", "DERIVED_ADD",    "DERIVED_SUB",     "DERIVED_CMPD",
+                                        "DERIVED_PS",  "DERIVED_ADD_PS", "DERIVED_POSTFIX", "DERIVED_INFIX"};
+
+    return names[type];
+}
+
+static int make_room(struct builder *builder)
+{
+    int count = builder->formula ? builder->formula->count : 0;
+    int capacity = count ? 4 * count : 4;
+    struct formula *grown;
+
+    if (count >= MAX_FORMULA_STEPS)
+        return fail(PAPI_EINVAL, "the formula, with those of its terms, has more than %d steps; simplify it",
+                    MAX_FORMULA_STEPS);
+    if (capacity > MAX_FORMULA_STEPS)
+        capacity = MAX_FORMULA_STEPS;
+    grown = realloc(builder->formula, sizeof *grown + (size_t)capacity * sizeof(struct step));
+    if (!grown)
+        return fail_no_memory();
+    grown->count = count;
+    grown->capacity = capacity;
+    builder->formula = grown;
+    return PAPI_OK;
+}
+
+void builder_add(struct builder *builder, enum operation operation, long long operand)
+{
+    if (builder->status != PAPI_OK)
+        return;
+    builder->depth += pushes(operation) ? 1 : -1;
+    if (builder->depth < 1)
+        builder->status = fail(PAPI_EINVAL, "the formula's '%c' needs two values before it", operation);
+    else if (builder->depth > MAX_FORMULA_DEPTH)
+        builder->status =
+            fail(PAPI_EINVAL, "the formula, with those of its terms, holds more than %d values at once; nest it less",
+                 MAX_FORMULA_DEPTH);
+    else if (!builder->formula || builder->formula->count == builder->formula->capacity)
+        builder->status = make_room(builder);
+    if (builder->status == PAPI_OK)
+        builder->formula->steps[builder->formula->count++] = (struct step){operation, operand};
+}
+
+int builder_finish(struct builder *builder, struct formula **formula)
+{
+    if (builder->status == PAPI_OK && builder->depth == 0)
+        builder->status = fail(PAPI_EINVAL, "the formula is empty");
+    if (builder->status == PAPI_OK && builder->depth > 1)
+        builder->status = fail(PAPI_EINVAL, "the formula leaves %d values; add an operator", builder->depth);
+    if (builder->status == PAPI_OK)
+        *formula = builder->formula;
+    else
+        free(builder->formula);
+    return builder->status;
+}
+
+static void build_chain(struct builder *builder, enum operation operation, int first, int term_count)
+{
+    builder_add(builder, PUSH_TERM, first);
+    for (int term = first + 1; term < term_count; term++) {
+        builder_add(builder, PUSH_TERM, term);
+        builder_add(builder, operation, 0);
+    }
+}
+
+static void build_rate(struct builder *builder, int term_count)
+{
+    build_chain(builder, ADD, 1, term_count);
+    builder_add(builder, PUSH_CLOCK_RATE, 0);
+    builder_add(builder, MULTIPLY, 0);
+    builder_add(builder, PUSH_TERM, 0);
+    builder_add(builder, DIVIDE, 0);
+}
+
+int formula_compile(enum derivation type, const char *text, int term_count, struct formula **formula)
+{
+    struct builder builder = {0};
+
+    if (term_count < 1)
+        return fail(PAPI_EINVAL, "the row names no event to count; put one after the %s",
+                    derivation_has_text(type) ? "formula" : "type");
+    if (type == NOT_DERIVED && term_count > 1)
+        return fail(PAPI_EINVAL, "NOT_DERIVED takes one term, not %d; use DERIVED_ADD for a sum", term_count);
+    if ((type == DERIVED_PS && term_count != 2) || (type == DERIVED_ADD_PS && term_count < 2))
+        return fail(PAPI_EINVAL, "%s takes the cycles and then %s, not %d in all", derivation_name(type),
+                    type == DERIVED_PS ? "one more term" : "the terms to add", term_count);
+
+    if (type == DERIVED_INFIX)
+        build_infix(&builder, text, term_count);
+    else if (type == DERIVED_POSTFIX)
+        build_postfix(&builder, text, term_count);
+    else if (type == DERIVED_PS || type == DERIVED_ADD_PS)
+        build_rate(&builder, term_count);
+    else
+        build_chain(&builder, type == DERIVED_SUB ? SUBTRACT : ADD, 0, type == DERIVED_CMPD ? 1 : term_count);
+    return builder_finish(&builder, formula);
+}
+
+int formula_of_term(int index, struct formula **formula)
+{
+    struct builder builder = {0};
+
+    builder_add(&builder, PUSH_TERM, index);
+    return builder_finish(&builder, formula);
+}
+
+int formula_substitute(const struct formula *outer, const struct formula *const *terms, struct formula **formula)
+{
+    struct builder builder = {0};
+
+    for (int i = 0; i < outer->count && builder.status == PAPI_OK; i++) {
+        const struct step *steps = &outer->steps[i];
+        int count = 1;
+
+        if (steps->operation == PUSH_TERM) {
+            count = terms[steps->operand]->count;
+            steps = terms[steps->operand]->steps;
+        }
+        for (int k = 0; k < count; k++)
+            builder_add(&builder, steps[k].operation, steps[k].operand);
+    }
+    return builder_finish(&builder, formula);
+}
+
+bool formula_uses_clock_rate(const struct formula *formula)
+{
+    for (int i = 0; i < formula->count; i++)
+        if (formula->steps[i].operation == PUSH_CLOCK_RATE)
+            return true;
+    return false;
+}
+
+bool formula_is_first_term(const struct formula *formula)
+{
+    return formula->count == 1 && formula->steps[0].operation == PUSH_TERM && formula->steps[0].operand == 0;
+}
+
+enum shape { ZERO, CONSTANT, LINEAR, OTHER };
+
+static enum shape shape_of_value(struct step step)
+{
+    if (step.operation == PUSH_NUMBER)
+        return step.operand == 0 ? ZERO : CONSTANT;
+    return step.operation == PUSH_TERM ? LINEAR : OTHER;
+}
+
+static enum shape shape_of_result(enum shape left, enum operation operation, enum shape right)
+{
+    if (operation == ADD || operation == SUBTRACT) {
+        if (left == ZERO)
+            return right;
+        return right == ZERO || right == left ? left : OTHER;
+    }
+    if (right <= CONSTANT)
+        return left;
+    return operation == MULTIPLY && left <= CONSTANT ? right : OTHER;
+}
+
+bool formula_is_linear(const struct formula *formula)
+{
+    enum shape stack[MAX_FORMULA_DEPTH] = {ZERO};
+    int depth = 0;
+
+    for (int i = 0; i < formula->count; i++) {
+        struct step step = formula->steps[i];
+
+        if (pushes(step.operation))
+            stack[depth++] = shape_of_value(step);
+        else if (--depth > 0)
+            stack[depth - 1] = shape_of_result(stack[depth - 1], step.operation, stack[depth]);
+    }
+    return stack[0] == LINEAR;
+}
+
+bool formula_postfix(const struct formula *formula, char *text, size_t size)
+{
+    size_t used = 0;
+
+    for (int i = 0; i < formula->count && used < size; i++) {
+        struct step step = formula->steps[i];
+
+        if (step.operation == PUSH_TERM || step.operation == PUSH_NUMBER)
+            used += (size_t)snprintf(text + used, size - used, "%s%lld|", step.operation == PUSH_TERM ? "N" : "",
+                                     step.operand);
+        else
+            used += (size_t)snprintf(text + used, size - used, "%c|", step.operation);
+    }
+    if (used >= size && size > 0)
+        text[0] = '\0';
+    return used < size;
+}
+
+void formula_free(struct formula *formula)
+{
+    free(formula);
+}

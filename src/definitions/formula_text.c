@@ -1,0 +1,254 @@
+/* The two notations of formulas: infix and postfix. */
+#include "definitions/steps.h"
+
+#include <limits.h>
+
+#include "definitions/text.h"
+#include "os/error.h"
+
+enum { MAX_EXPONENT = 40, DIGITS_IN_A_STEP = 18, HUGE_INTEGER = 100000 };
+
+struct scanner {
+    struct builder *builder;
+    const char *at;
+    int term_count;
+    int nesting;
+};
+
+static bool going(const struct scanner *scanner)
+{
+    return scanner->builder->status == PAPI_OK;
+}
+
+static char peek(struct scanner *scanner)
+{
+    while (is_blank(*scanner->at))
+        scanner->at++;
+    return *scanner->at;
+}
+
+static void expected(struct scanner *scanner, const char *what)
+{
+    if (!going(scanner))
+        return;
+    if (*scanner->at == '\0')
+        error_set("the formula ends where it needs %s", what);
+    else
+        error_set("the formula has '%.20s' where it needs %s", scanner->at, what);
+    if (*scanner->at == ',')
+        error_append("; write numbers with a decimal point and no commas");
+    scanner->builder->status = PAPI_EINVAL;
+}
+
+static int scan_small_integer(struct scanner *scanner)
+{
+    int value = 0;
+
+    for (; is_digit(*scanner->at); scanner->at++)
+        if (value < HUGE_INTEGER)
+            value = 10 * value + (*scanner->at - '0');
+    return value;
+}
+
+/* The number is the result times 10 to the exponent. Digits that do not fit are dropped. */
+static long long scan_digits(struct scanner *scanner, int *exponent)
+{
+    long long digits = 0;
+    bool fraction = false, full = false;
+
+    for (; is_digit(*scanner->at) || (*scanner->at == '.' && !fraction); scanner->at++) {
+        int digit = *scanner->at - '0';
+
+        if (*scanner->at == '.') {
+            fraction = true;
+            continue;
+        }
+        full = full || digits > (LLONG_MAX - digit) / 10;
+        if (!full)
+            digits = 10 * digits + digit;
+        *exponent += (int)full - (int)fraction;
+    }
+    return digits;
+}
+
+static int scan_exponent(struct scanner *scanner)
+{
+    const char *at = scanner->at;
+    bool has_sign;
+
+    if (upper_case(at[0]) != 'E')
+        return 0;
+    has_sign = at[1] == '-' || at[1] == '+';
+    if (!is_digit(at[1 + has_sign]))
+        return 0;
+    scanner->at += 1 + has_sign;
+    return at[1] == '-' ? -scan_small_integer(scanner) : scan_small_integer(scanner);
+}
+
+static void scale_by_ten(struct builder *builder, enum operation operation, int times)
+{
+    while (times > 0) {
+        long long power = 1;
+
+        for (int i = 0; i < DIGITS_IN_A_STEP && times > 0; i++, times--)
+            power *= 10;
+        builder_add(builder, PUSH_NUMBER, power);
+        builder_add(builder, operation, 0);
+    }
+}
+
+static void scan_number(struct scanner *scanner)
+{
+    const char *start = scanner->at;
+    int exponent = 0;
+    long long digits = scan_digits(scanner, &exponent);
+
+    exponent += scan_exponent(scanner);
+    for (; exponent < 0 && digits % 10 == 0; exponent++)
+        digits /= 10;
+    for (; exponent > 0 && digits <= LLONG_MAX / 10; exponent--)
+        digits *= 10;
+    if (exponent > MAX_EXPONENT || exponent < -MAX_EXPONENT) {
+        scanner->at = start;
+        expected(scanner, "a number between 1e-20 and 1e50");
+        return;
+    }
+    builder_add(scanner->builder, PUSH_NUMBER, digits);
+    scale_by_ten(scanner->builder, MULTIPLY, exponent);
+    scale_by_ten(scanner->builder, DIVIDE, -exponent);
+}
+
+static void scan_term(struct scanner *scanner)
+{
+    struct span name = {.start = scanner->at++};
+    int index = scan_small_integer(scanner);
+
+    name.end = scanner->at;
+    if (index < scanner->term_count)
+        builder_add(scanner->builder, PUSH_TERM, index);
+    else if (going(scanner))
+        scanner->builder->status = fail(PAPI_EINVAL, "the formula uses %.*s, but the row's last term is N%d",
+                                        QUOTED(name), scanner->term_count - 1);
+}
+
+static void scan_value(struct scanner *scanner)
+{
+    const char *at = scanner->at;
+
+    if (upper_case(at[0]) == 'N' && is_digit(at[1])) {
+        scan_term(scanner);
+    } else if (is_digit(at[0]) || (at[0] == '.' && is_digit(at[1]))) {
+        scan_number(scanner);
+    } else if (at[0] == '#') {
+        scanner->at++;
+        builder_add(scanner->builder, PUSH_CLOCK_RATE, 0);
+    } else {
+        expected(scanner, "a term such as N0, a number or #");
+    }
+}
+
+static void scan_sum(struct scanner *scanner);
+
+// NOLINTBEGIN(misc-no-recursion): MAX_FORMULA_NESTING bounds it
+static void scan_parentheses(struct scanner *scanner)
+{
+    if (scanner->nesting == MAX_FORMULA_NESTING) {
+        scanner->builder->status =
+            fail(PAPI_EINVAL, "the formula nests more than %d parentheses; simplify it", MAX_FORMULA_NESTING);
+        return;
+    }
+    scanner->at++;
+    scanner->nesting++;
+    scan_sum(scanner);
+    scanner->nesting--;
+    if (peek(scanner) == ')')
+        scanner->at++;
+    else
+        expected(scanner, "')' or one of + - * /");
+}
+
+static void scan_factor(struct scanner *scanner)
+{
+    bool negative = false;
+
+    for (; peek(scanner) == '-' || *scanner->at == '+'; scanner->at++)
+        negative ^= *scanner->at == '-';
+    if (negative)
+        builder_add(scanner->builder, PUSH_NUMBER, 0);
+    if (*scanner->at == '(')
+        scan_parentheses(scanner);
+    else
+        scan_value(scanner);
+    if (negative)
+        builder_add(scanner->builder, SUBTRACT, 0);
+}
+
+static void scan_product(struct scanner *scanner)
+{
+    scan_factor(scanner);
+    while (going(scanner) && (peek(scanner) == '*' || *scanner->at == '/')) {
+        enum operation operation = *scanner->at++ == '*' ? MULTIPLY : DIVIDE;
+
+        scan_factor(scanner);
+        builder_add(scanner->builder, operation, 0);
+    }
+}
+
+static void scan_sum(struct scanner *scanner)
+{
+    scan_product(scanner);
+    while (going(scanner) && (peek(scanner) == '+' || *scanner->at == '-')) {
+        enum operation operation = *scanner->at++ == '+' ? ADD : SUBTRACT;
+
+        scan_product(scanner);
+        builder_add(scanner->builder, operation, 0);
+    }
+}
+// NOLINTEND(misc-no-recursion)
+
+void build_infix(struct builder *builder, const char *text, int term_count)
+{
+    struct scanner scanner = {builder, text, term_count, 0};
+
+    scan_sum(&scanner);
+    if (going(&scanner) && peek(&scanner) == ')')
+        builder->status = fail(PAPI_EINVAL, "the formula has a ')' that no '(' opened");
+    else if (peek(&scanner) != '\0')
+        expected(&scanner, "one of + - * /");
+}
+
+static bool ends_token(char c)
+{
+    return c == '|' || c == '\0' || is_blank(c);
+}
+
+static void scan_postfix_token(struct scanner *scanner)
+{
+    char first = *scanner->at;
+
+    if (first == '-' && (is_digit(scanner->at[1]) || scanner->at[1] == '.')) {
+        scanner->at++;
+        builder_add(scanner->builder, PUSH_NUMBER, 0);
+        scan_value(scanner);
+        builder_add(scanner->builder, SUBTRACT, 0);
+    } else if (first == ADD || first == SUBTRACT || first == MULTIPLY || first == DIVIDE) {
+        scanner->at++;
+        builder_add(scanner->builder, (enum operation)first, 0);
+    } else {
+        scan_value(scanner);
+    }
+    if (!ends_token(*scanner->at))
+        expected(scanner, "'|', as in N0|N1|+| (for N0+N1 the type is DERIVED_INFIX)");
+}
+
+void build_postfix(struct builder *builder, const char *text, int term_count)
+{
+    struct scanner scanner = {builder, text, term_count, 0};
+
+    while (going(&scanner) && *scanner.at != '\0') {
+        if (ends_token(*scanner.at))
+            scanner.at++;
+        else
+            scan_postfix_token(&scanner);
+    }
+}

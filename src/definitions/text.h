@@ -1,0 +1,52 @@
+/* Pieces of a line. Nothing here follows the program's locale, in which 'I' need not be the capital of 'i'. */
+#ifndef DEFINITIONS_TEXT_H
+#define DEFINITIONS_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct span {
+    const char *start;
+    const char *end;
+};
+
+/* For "%.*s" in a message, which quotes no more than the start of a long text. */
+#define QUOTED(span) (int)(span_length(span) < 60 ? span_length(span) : 60), (span).start
+
+static inline size_t span_length(struct span span)
+{
+    return (size_t)(span.end - span.start);
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline int upper_case(char c)
+{
+    return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
+}
+
+/* What follows the word, in any letter case, at the start of the span; NULL if it does not start so. */
+static inline const char *span_after(struct span span, const char *word)
+{
+    const char *at = span.start;
+
+    for (; *word; word++, at++)
+        if (at == span.end || (*at != *word && upper_case(*at) != upper_case(*word)))
+            return NULL;
+    return at;
+}
+
+static inline bool span_is(struct span span, const char *word)
+{
+    return span_after(span, word) == span.end;
+}
+
+#endif

@@ -1,0 +1,151 @@
+/* The text of a user's file: its lines, titles and sections. */
+#include <string.h>
+
+#include "definitions/built_in.h"
+#include "definitions/cpu_line.h"
+#include "definitions/section.h"
+#include "os/error.h"
+
+struct reader {
+    struct definitions *into;
+    const struct core_identity *cores;
+    int core_count;
+    struct section section;
+    struct own_names own; /* found at the first CPU line that needs them */
+    bool has_own_names;
+    bool has_rows;
+    bool has_title;
+};
+
+/* A fault that every kind of core is told of, whatever the section. */
+static int add_fault(const struct reader *reader, int line)
+{
+    struct origin origin = section_first(reader->section.origin.source, reader->core_count).origin;
+
+    origin.line = line;
+    return row_append_fault(reader->into, &origin);
+}
+
+/* Lines end with LF, CRLF or CR. Files that were joined have a byte order mark in the middle. */
+static struct span take_line(struct span *text)
+{
+    const char *after_mark = span_after(*text, "\xef\xbb\xbf");
+    struct span line = {after_mark ? after_mark : text->start, text->start};
+
+    while (line.end < text->end && *line.end != '\n' && *line.end != '\r')
+        line.end++;
+    text->start = line.end;
+    text->start += text->start < text->end && *text->start == '\r';
+    text->start += text->start < text->end && *text->start == '\n';
+    return line;
+}
+
+static bool mentions(struct span line, const char *word)
+{
+    for (; line.start < line.end; line.start++)
+        if (span_after(line, word))
+            return true;
+    return false;
+}
+
+/* Every type has "derived" and an underscore in its name, so a row with a misspelt keyword is no title. */
+static bool may_be_title(const struct reader *reader, struct span line)
+{
+    return !reader->has_rows && !mentions(line, "DERIVED_") && !mentions(line, "_DERIVED");
+}
+
+/* Such as "Event,Name,Type,Terms". */
+static bool is_column_heading(struct fields fields)
+{
+    struct span name, type;
+
+    return fields_next(&fields, FIELD_WORD, &name) && fields_next(&fields, FIELD_WORD, &type) &&
+           mentions(name, "name") && (span_is(type, "type") || span_is(type, "derived") || span_is(type, "derivation"));
+}
+
+static unsigned cores_of(struct reader *reader, const struct cpu_line *cpu)
+{
+    unsigned cores = cpu_line_match(cpu, reader->cores, reader->core_count);
+
+    if (cpu->by_model || cpu_line_is_for_all(cpu))
+        return cores;
+    if (!reader->has_own_names)
+        own_names_find(&reader->own, reader->cores, reader->core_count);
+    reader->has_own_names = true;
+    return cores | own_names_match(&reader->own, cpu->name);
+}
+
+static int read_cpu_line(struct reader *reader, struct span line, struct fields *fields)
+{
+    struct cpu_line cpu;
+
+    if (cpu_line_parse(fields, &cpu) == PAPI_OK) {
+        section_add_cpu(&reader->section, cpu.name, cores_of(reader, &cpu));
+        return PAPI_OK;
+    }
+    if (fields->separator == ' ' && may_be_title(reader, line))
+        return PAPI_OK;
+    section_add_cpu(&reader->section, (struct span){line.end, line.end}, 0);
+    return add_fault(reader, reader->section.origin.line);
+}
+
+static int read_line(struct reader *reader, struct span line)
+{
+    struct fields fields;
+    enum keyword keyword = fields_start(&fields, line);
+
+    if (keyword == NO_FIELDS)
+        return PAPI_OK;
+    if (span_length(line) > MAX_LINE_BYTES) {
+        error_set("the line is longer than %d bytes; shorten it", MAX_LINE_BYTES);
+        reader->section.in_cpu_lines = false;
+        return add_fault(reader, reader->section.origin.line);
+    }
+    if (keyword == KEYWORD_CPU)
+        return read_cpu_line(reader, line, &fields);
+    if (keyword != KEYWORD_UNKNOWN && is_column_heading(fields))
+        return PAPI_OK;
+    if ((keyword == KEYWORD_UNKNOWN || fields.separator == ' ') && may_be_title(reader, line)) {
+        reader->has_title = true;
+        return PAPI_OK;
+    }
+    reader->has_rows = true;
+    reader->section.in_cpu_lines = false;
+    if (keyword != KEYWORD_UNKNOWN)
+        return row_append(reader->into, &reader->section.origin, keyword, &fields);
+    error_set("'%.*s' does not start with EVENT, PRESET or CPU; start a comment with #", QUOTED(line));
+    return add_fault(reader, reader->section.origin.line);
+}
+
+static int check_is_text(struct span text)
+{
+    if (span_after(text, "\xff\xfe") || span_after(text, "\xfe\xff"))
+        return fail(PAPI_EINVAL, "the file is in UTF-16; save it as UTF-8");
+    if (memchr(text.start, '\0', span_length(text)))
+        return fail(PAPI_EINVAL, "the file holds NUL bytes, so it is binary or in UTF-16; save it as CSV in UTF-8");
+    return PAPI_OK;
+}
+
+int definitions_parse(struct definitions *into, const char *text, size_t size, const char *source,
+                      const struct core_identity *cores, int core_count)
+{
+    struct reader reader = {into, cores, core_count, .section = section_first(source, core_count)};
+    struct span rest = {text, text + size};
+    int first_row = into->count, status = PAPI_OK;
+
+    if (check_is_text(rest) != PAPI_OK)
+        return add_fault(&reader, 0);
+    while (rest.start < rest.end && status == PAPI_OK && into->count - first_row <= MAX_FILE_ROWS) {
+        reader.section.origin.line++;
+        status = read_line(&reader, take_line(&rest));
+    }
+    if (status == PAPI_OK && into->count - first_row > MAX_FILE_ROWS) {
+        error_set("the file has more than %d rows, and those after this line were not read", MAX_FILE_ROWS);
+        return add_fault(&reader, reader.section.origin.line);
+    }
+    if (status == PAPI_OK && reader.has_title && !reader.has_rows) {
+        error_set("the file has no EVENT or PRESET row; papi_event_files(5) shows the format");
+        return add_fault(&reader, 0);
+    }
+    return status;
+}
