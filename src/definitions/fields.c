@@ -39,23 +39,25 @@ static bool find_separator(struct fields *fields)
 enum keyword fields_start(struct fields *fields, struct span line)
 {
     static const char *const words[] = {[KEYWORD_CPU] = "CPU", [KEYWORD_PRESET] = "PRESET", [KEYWORD_EVENT] = "EVENT"};
+    bool in_quotes = false;
 
-    while (line.start < line.end && (is_blank(*line.start) || is_separator(*line.start) || is_quote(*line.start)))
-        line.start++;
+    for (; line.start < line.end && (is_blank(*line.start) || is_separator(*line.start) || is_quote(*line.start));
+         line.start++)
+        in_quotes ^= is_quote(*line.start);
     if (line.start == line.end || *line.start == '#')
         return NO_FIELDS;
+    *fields = (struct fields){.rest = line, .may_have_comment = memchr(line.start, '#', span_length(line)) != NULL};
     for (enum keyword keyword = KEYWORD_CPU; keyword < KEYWORD_UNKNOWN; keyword++) {
         const char *after = span_after(line, words[keyword]);
-        struct span rest;
 
         if (!after)
             continue;
-        rest = trimmed(after, line.end);
-        if (rest.start < rest.end && *rest.start == '"' && (rest.start + 1 == rest.end || is_separator(rest.start[1])))
-            after = rest.start;
-        after += after < line.end && is_quote(*after);
-        *fields = (struct fields){.rest = {after, line.end}};
-        fields->may_have_comment = memchr(after, '#', span_length(fields->rest)) != NULL;
+        if (in_quotes) {
+            after = trimmed(after, line.end).start;
+            if (after == line.end || !is_quote(*after++))
+                break;
+        }
+        fields->rest.start = after;
         return find_separator(fields) ? keyword : KEYWORD_UNKNOWN;
     }
     return KEYWORD_UNKNOWN;
