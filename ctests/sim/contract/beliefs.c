@@ -1,0 +1,200 @@
+/* What the scripted kernel believes about perf_event, asked of the seam alone, so that a real kernel can disagree. */
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "os/kernel.h"
+#include "sim/contract/platform.h"
+
+enum { TIMES = FORMAT_TIME_ENABLED | FORMAT_TIME_RUNNING, FEW = 100, TOO_MANY = 40 };
+
+struct timed_count {
+    uint64_t count, enabled, running;
+};
+
+#define EVENT(kind, code, ...)                                                                                         \
+    (&(struct event_attr){.type = (kind), .config = (code), .exclude_kernel = 1, __VA_ARGS__})
+#define FAULTS(...) EVENT(TYPE_SOFTWARE, SW_PAGE_FAULTS, __VA_ARGS__)
+#define INSTRUCTIONS(...) EVENT(TYPE_HARDWARE, HW_INSTRUCTIONS, __VA_ARGS__)
+
+static int try_open(struct event_attr *attr, int leader)
+{
+    return kernel_open_event(attr, 0, -1, leader, 0);
+}
+
+static int opened(int fd)
+{
+    CHECK_RANGE(fd, 0, INT_MAX);
+    return fd;
+}
+
+static struct timed_count read_timed(int fd)
+{
+    struct timed_count sample;
+
+    CHECK_EQ(kernel_read(fd, &sample, sizeof sample), sizeof sample);
+    return sample;
+}
+
+static void unclaimed_events_give_enoent(void)
+{
+    CHECK_EQ(try_open(EVENT(9999, 0, .disabled = 1), -1), -ENOENT);
+    CHECK_EQ(try_open(EVENT(TYPE_SOFTWARE, 9999, .disabled = 1), -1), -ENOENT);
+}
+
+static void hardware_events_give_enoent_without_a_pmu(void)
+{
+    CHECK_EQ(try_open(INSTRUCTIONS(.disabled = 1), -1), -ENOENT);
+    CHECK_EQ(try_open(EVENT(TYPE_HW_CACHE, 0, .disabled = 1), -1), -ENOENT);
+    CHECK_EQ(try_open(EVENT(TYPE_RAW, 0xc0, .disabled = 1), -1), -ENOENT);
+}
+
+static void bad_targets_are_refused(void)
+{
+    CHECK_EQ(kernel_open_event(FAULTS(.disabled = 1), 0, 100000, -1, 0), -EINVAL);
+    CHECK_EQ(kernel_open_event(FAULTS(.disabled = 1), -1, -1, -1, 0), -EINVAL);
+    CHECK_EQ(kernel_open_event(FAULTS(.disabled = 1), ended_process(), -1, -1, 0), -ESRCH);
+    CHECK_EQ(try_open(FAULTS(.sample_period = 1ULL << 63), -1), -EINVAL);
+}
+
+static void bad_members_are_refused(void)
+{
+    int leader = opened(try_open(FAULTS(.disabled = 1), -1));
+
+    CHECK_EQ(try_open(FAULTS(.pinned = 1), leader), -EINVAL);
+    CHECK_EQ(kernel_open_event(FAULTS(.disabled = 0), 0, 0, leader, 0), -EINVAL);
+    kernel_close(leader);
+    CHECK_EQ(try_open(FAULTS(.disabled = 0), leader), -EBADF);
+}
+
+static void the_leader_gates_its_group(void)
+{
+    struct {
+        uint64_t members, enabled, running, clock, clock_id, faults, faults_id;
+    } group;
+    uint64_t format = FORMAT_GROUP | FORMAT_ID | TIMES;
+    int leader = opened(try_open(EVENT(TYPE_SOFTWARE, SW_TASK_CLOCK, .disabled = 1, .read_format = format), -1));
+
+    opened(try_open(FAULTS(.read_format = format), leader));
+    for (int round = 1; round <= 2; round++) {
+        cause_faults(1000);
+        CHECK_OK(kernel_ioctl(leader, EVENT_IOC_ENABLE, NULL));
+        cause_faults(1000);
+        CHECK_OK(kernel_ioctl(leader, EVENT_IOC_DISABLE, NULL));
+        CHECK_EQ(kernel_read(leader, &group, sizeof group), sizeof group);
+        CHECK_RANGE(group.faults, round * 1000, round * 1000 + FEW);
+    }
+    CHECK_EQ(group.members, 2);
+    CHECK(group.clock > 0 && group.running > 0 && group.running == group.enabled && group.clock_id < group.faults_id);
+    CHECK_EQ(kernel_read(leader, &group, sizeof group - 8), -ENOSPC);
+}
+
+static void switches_happen_only_in_the_kernel(void)
+{
+    int fd = opened(try_open(EVENT(TYPE_SOFTWARE, SW_CONTEXT_SWITCHES, .read_format = TIMES), -1));
+
+    cause_switches(20);
+    CHECK_EQ(read_timed(fd).count, 0);
+}
+
+static void an_event_for_another_cpu_is_enabled_but_never_runs(void)
+{
+    int other = settle_on_one_cpu();
+
+    if (other < 0)
+        skip("it needs two CPUs");
+    int fd = opened(kernel_open_event(FAULTS(.read_format = TIMES), 0, other, -1, 0));
+    cause_switches(2);
+    cause_faults(100);
+    struct timed_count sample = read_timed(fd);
+    CHECK(sample.count == 0 && sample.running == 0 && sample.enabled > 0);
+}
+
+static void only_an_inherited_event_counts_new_threads(void)
+{
+    const volatile struct event_page *page;
+    int inherited = opened(try_open(FAULTS(.read_format = TIMES, .inherit = 1), -1));
+    int own = opened(try_open(FAULTS(.read_format = TIMES), -1));
+
+    cause_faults_in_new_thread(5000);
+    CHECK_RANGE(read_timed(inherited).count - read_timed(own).count, 4990, 6000);
+    CHECK_EQ(kernel_map(inherited, &page), -EINVAL);
+}
+
+static void a_software_event_has_no_counter_to_read(void)
+{
+    const volatile struct event_page *page;
+
+    CHECK_OK(kernel_map(opened(try_open(FAULTS(.disabled = 0), -1)), &page));
+    cause_faults(10);
+    CHECK_EQ(page->index, 0);
+    CHECK_EQ(page->capabilities & CAPABILITY_USER_READ, 0);
+}
+
+static volatile sig_atomic_t signals, signalling_fd;
+
+static void note_signal(int number, siginfo_t *info, void *context)
+{
+    (void)number, (void)context;
+    signals++;
+    signalling_fd = info->si_fd;
+}
+
+static void each_period_sends_a_signal(void)
+{
+    int fd = opened(try_open(FAULTS(.disabled = 1, .sample_period = 200), -1));
+
+    sigaction(SIGURG, &(struct sigaction){.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO}, NULL);
+    CHECK_OK(kernel_route_signal(fd, (pid_t)syscall(SYS_gettid), SIGURG));
+    CHECK_OK(kernel_ioctl(fd, EVENT_IOC_ENABLE, NULL));
+    cause_faults(210);
+    CHECK_OK(kernel_ioctl(fd, EVENT_IOC_DISABLE, NULL));
+    CHECK_EQ(signals, 1);
+    CHECK_EQ(signalling_fd, fd);
+}
+
+static void a_group_larger_than_the_pmu_is_refused(void)
+{
+    int leader = opened(try_open(INSTRUCTIONS(.disabled = 1), -1)), members = 1, fd;
+
+    while (members < TOO_MANY && (fd = try_open(INSTRUCTIONS(.disabled = 0), leader)) >= 0)
+        members++;
+    CHECK_RANGE(members, 2, TOO_MANY - 1);
+    CHECK_EQ(fd, -EINVAL);
+}
+
+static void a_pinned_event_with_no_counter_reads_nothing(void)
+{
+    uint64_t count;
+    int fds[TOO_MANY], empty = 0;
+
+    settle_on_one_cpu();
+    for (int i = 0; i < TOO_MANY; i++)
+        fds[i] = opened(try_open(INSTRUCTIONS(.pinned = 1), -1));
+    for (int i = 0; i < TOO_MANY; i++)
+        empty += kernel_read(fds[i], &count, sizeof count) == 0;
+    CHECK_RANGE(empty, 1, TOO_MANY - 2);
+}
+
+static void flexible_events_take_turns(void)
+{
+    int fds[TOO_MANY];
+
+    settle_on_one_cpu();
+    for (int i = 0; i < TOO_MANY; i++)
+        fds[i] = opened(try_open(INSTRUCTIONS(.read_format = TIMES), -1));
+    for (int round = 0; round < 100 && read_timed(fds[TOO_MANY - 1]).count < 1000000; round++)
+        execute(20000000);
+    struct timed_count last = read_timed(fds[TOO_MANY - 1]);
+    CHECK(last.count >= 1000000 && last.running < last.enabled);
+}
+
+CONTRACTS({SOFTWARE, CASE(unclaimed_events_give_enoent)},
+          {ONLY_SOFTWARE, CASE(hardware_events_give_enoent_without_a_pmu)}, {SOFTWARE, CASE(bad_targets_are_refused)},
+          {SOFTWARE, CASE(bad_members_are_refused)}, {SOFTWARE, CASE(the_leader_gates_its_group)},
+          {SOFTWARE, CASE(switches_happen_only_in_the_kernel)},
+          {SOFTWARE, CASE(an_event_for_another_cpu_is_enabled_but_never_runs)},
+          {SOFTWARE, CASE(only_an_inherited_event_counts_new_threads)},
+          {SOFTWARE, CASE(a_software_event_has_no_counter_to_read)}, {SOFTWARE, CASE(each_period_sends_a_signal)},
+          {HARDWARE, CASE(a_group_larger_than_the_pmu_is_refused)},
+          {HARDWARE, CASE(a_pinned_event_with_no_counter_reads_nothing)}, {HARDWARE, CASE(flexible_events_take_turns)});

@@ -1,0 +1,101 @@
+#include "sim/contract/platform.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/kernel.h"
+#include "support/fixtures.h"
+
+static size_t contract;
+
+void cause_faults(long long count)
+{
+    touch_pages((size_t)count);
+}
+
+static void *fault(void *count)
+{
+    cause_faults(*(const long long *)count);
+    return NULL;
+}
+
+void cause_faults_in_new_thread(long long count)
+{
+    pthread_t thread;
+
+    CHECK_OK(pthread_create(&thread, NULL, fault, &count));
+    CHECK_OK(pthread_join(thread, NULL));
+}
+
+void cause_switches(long long count)
+{
+    while (count-- > 0)
+        usleep(1000);
+}
+
+void execute(long long instructions)
+{
+    run_instructions(instructions);
+}
+
+int settle_on_one_cpu(void)
+{
+    cpu_set_t allowed, chosen;
+    int found[2] = {-1, -1};
+
+    CHECK_OK(sched_getaffinity(0, sizeof allowed, &allowed));
+    for (size_t cpu = 0; cpu < CPU_SETSIZE && found[1] < 0; cpu++)
+        if (CPU_ISSET(cpu, &allowed))
+            found[found[0] >= 0] = (int)cpu;
+    CPU_ZERO(&chosen);
+    CPU_SET((size_t)found[0], &chosen);
+    CHECK_OK(sched_setaffinity(0, sizeof chosen, &chosen));
+    return found[1];
+}
+
+pid_t ended_process(void)
+{
+    pid_t child = fork();
+
+    if (child == 0)
+        _exit(0);
+    CHECK_EQ(waitpid(child, NULL, 0), child);
+    return child;
+}
+
+static bool opens(uint32_t type, uint64_t config)
+{
+    struct event_attr attr = {.type = type, .config = config, .disabled = 1, .exclude_kernel = 1};
+    int fd = kernel_open_event(&attr, 0, -1, -1, 0);
+
+    if (fd >= 0)
+        kernel_close(fd);
+    return fd >= 0;
+}
+
+static void run_if_it_applies(void)
+{
+    enum ability ability = opens(TYPE_SOFTWARE, SW_PAGE_FAULTS) ? ONLY_SOFTWARE : NOTHING;
+
+    if (opens(TYPE_HARDWARE, HW_INSTRUCTIONS))
+        ability = HARDWARE;
+    if (!(contracts[contract].machines & ability))
+        skip("it is not for a machine that counts %s", ability == HARDWARE  ? "hardware events"
+                                                       : ability == NOTHING ? "nothing"
+                                                                            : "only software events");
+    contracts[contract].test.run();
+}
+
+int main(int argc, char **argv)
+{
+    int status = EXIT_SUCCESS;
+
+    for (contract = 0; contract < contract_count; contract++)
+        if (run_cases(&(struct test_case){contracts[contract].test.name, run_if_it_applies}, 1, argc, argv) ==
+            EXIT_FAILURE)
+            status = EXIT_FAILURE;
+    return status;
+}

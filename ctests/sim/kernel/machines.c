@@ -1,0 +1,260 @@
+/* The scripted machines, and how each is booted. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/kernel/state.h"
+
+enum { ARM = -1, MHZ = 2400 };
+
+struct machine {
+    const char *name;
+    const char *model_name;
+    int model; /* of Intel's family 6, or ARM */
+    int sockets, cores, threads;
+    const char *pfm_pmu; /* NULL: libpfm4 does not know the CPU */
+    struct sim_pmu kinds[2];
+    const char *hypervisor, *maker;
+    int open_error;
+    bool old_kernel, watchdog, uncore;
+};
+
+// clang-format off
+#define CPU_PMU(general, has_top_down) \
+    .kinds = {{.name = "cpu", .kind = PMU_INTEL, .type = TYPE_RAW, .counters = (general), .top_down = (has_top_down)}}
+#define ICE_LAKE "Intel(R) Xeon(R) Gold 6336Y CPU @ 2.40GHz", 106, 1, 2, 2, "icx"
+
+static const struct machine machines[] = {
+    {"vmware", ICE_LAKE, .hypervisor = "VMwareVMware", .maker = "VMware, Inc."},
+    {"kvm", ICE_LAKE, .hypervisor = "KVMKVMKVM\0\0", .maker = "QEMU"},
+    {"hyper-v", ICE_LAKE, .hypervisor = "Microsoft Hv", .maker = "Microsoft Corporation"},
+    {"xen", ICE_LAKE, .hypervisor = "XenVMMXenVMM", .maker = "Xen"},
+    {"container", ICE_LAKE, CPU_PMU(8, true), .open_error = EPERM},
+    {"container-enosys", ICE_LAKE, CPU_PMU(8, true), .open_error = ENOSYS},
+    {"no-perf", ICE_LAKE, .open_error = ENOSYS},
+    {"ice-lake", ICE_LAKE, CPU_PMU(8, true), .watchdog = true},
+    {"westmere-ex", "Intel(R) Xeon(R) CPU E7- 8870  @ 2.40GHz", 47, 12, 10, 2, "wsm_dp", CPU_PMU(4, false),
+     .old_kernel = true},
+    {"alder-lake", "12th Gen Intel(R) Core(TM) i7-1260P", 154, 1, 16, 1, NULL,
+     .kinds = {{"cpu_core", PMU_INTEL, TYPE_RAW, 0, 7, 8, true}, {"cpu_atom", PMU_INTEL, 8, 8, 15, 6, false}}},
+    {"big-little", NULL, ARM, 1, 6, 1, NULL,
+     .kinds = {{"armv8_cortex_a53", PMU_ARM, 7, 0, 3, 6, false}, {"armv8_cortex_a72", PMU_ARM, 8, 4, 5, 6, false}}},
+    {"unknown-cpu", "Genuine Intel(R) 0000", 254, 1, 4, 1, NULL, CPU_PMU(8, false)},
+    {"server", "Intel(R) Xeon(R) Silver 4109T CPU @ 2.40GHz", 85, 2, 8, 1, "skx", CPU_PMU(4, false), .uncore = true},
+};
+// clang-format on
+
+struct sim_hardware sim_hardware;
+static const struct machine *machine;
+
+/* libpfm4 asks the real CPU what it is. It turns off each PMU whose name contains one of these. */
+static void steer_libpfm4(void)
+{
+    unsetenv("LIBPFM_FORCE_PMU");
+    unsetenv("LIBPFM_DISABLED_PMUS");
+    setenv("LIBPFM_ENCODE_INACTIVE", machine->pfm_pmu ? "1" : "0", 1);
+    if (machine->pfm_pmu)
+        setenv("LIBPFM_FORCE_PMU", machine->pfm_pmu, 1);
+    else
+        setenv("LIBPFM_DISABLED_PMUS",
+               "amd64,arm_,netburst,core,atom,nhm,wsm,snb,ivb,hsw,bdw,skl,skx,clx,icl,icx,spr,emr,gnr,adl,slm,glm,tmt,"
+               "kn,ix86arch,rapl",
+               1);
+}
+
+static bool in_container(void)
+{
+    return machine->open_error && machine->kinds[0].counters;
+}
+
+static void write_status(void)
+{
+    char text[512];
+
+    snprintf(text, sizeof text,
+             "Name:\ttest\nUid:\t1000\t1000\t1000\t1000\nCapInh:\t0000000000000000\nCapEff:\t%016llx\nSeccomp:\t%d",
+             sim_hardware.perfmon ? 1ULL << 38 : 0, in_container() ? 2 : 0);
+    sim_write(text, "/proc/self/status");
+}
+
+void sim_grant_perfmon(void)
+{
+    sim_hardware.perfmon = true;
+    write_status();
+}
+
+/* A socket's threads are numbered in a row. Westmere-EX leaves gaps between its core ids. */
+static int core_id(int cpu)
+{
+    static const int with_gaps[] = {0, 1, 2, 8, 9, 16, 17, 18, 24, 25};
+    int core = cpu % sim_hardware.cpus_per_socket / machine->threads;
+
+    return machine->old_kernel ? with_gaps[core] : core;
+}
+
+static int arm_part(int cpu)
+{
+    return cpu <= machine->kinds[0].last_cpu ? 0xd03 : 0xd08;
+}
+
+static void describe_cpu(FILE *cpuinfo, int cpu)
+{
+    if (machine->model == ARM)
+        fprintf(cpuinfo,
+                "processor\t: %d\nBogoMIPS\t: 48.00\nFeatures\t: fp asimd cpuid\nCPU implementer\t: 0x41\n"
+                "CPU architecture: 8\nCPU variant\t: 0x0\nCPU part\t: %#x\nCPU revision\t: 4\n\n",
+                cpu, arm_part(cpu));
+    else
+        fprintf(cpuinfo,
+                "processor\t: %d\nvendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: %d\nmodel name\t: %s\n"
+                "stepping\t: 2\ncpu MHz\t\t: %d.000\nphysical id\t: %d\ncore id\t\t: %d\ncpu cores\t: %d\n"
+                "flags\t\t: fpu tsc msr constant_tsc %s\n\n",
+                cpu, machine->model, machine->model_name, MHZ, cpu / sim_hardware.cpus_per_socket, core_id(cpu),
+                machine->cores, machine->hypervisor ? "hypervisor" : "arch_perfmon");
+}
+
+static void write_cpuinfo(void)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *cpuinfo = open_memstream(&text, &size);
+
+    if (!cpuinfo)
+        sim_panic("out of memory");
+    for (int cpu = 0; cpu < sim_hardware.cpus; cpu++)
+        if (!sim_hardware.offline[cpu])
+            describe_cpu(cpuinfo, cpu);
+    fclose(cpuinfo);
+    sim_write(text, "/proc/cpuinfo");
+    free(text);
+}
+
+/* The online CPUs among so many from the first, as in "0-7,9". The text lasts until the next call. */
+static const char *online_list(int first, int count)
+{
+    static char text[SIM_MAX_CPUS * 4];
+    int length = 0;
+
+    text[0] = '\0';
+    for (int cpu = first, last; cpu < first + count; cpu = last + 1) {
+        last = cpu;
+        if (sim_hardware.offline[cpu])
+            continue;
+        while (last + 1 < first + count && !sim_hardware.offline[last + 1])
+            last++;
+        length += snprintf(text + length, sizeof text - (size_t)length, "%s%d", length ? "," : "", cpu);
+        if (last > cpu)
+            length += snprintf(text + length, sizeof text - (size_t)length, "-%d", last);
+    }
+    return text;
+}
+
+static void write_topology(int cpu)
+{
+    int socket = cpu / sim_hardware.cpus_per_socket;
+    const char *siblings = online_list(socket * sim_hardware.cpus_per_socket, sim_hardware.cpus_per_socket);
+    char identity[32];
+
+    sim_write(siblings, SIM_CPUS "/cpu%d/topology/core_siblings_list", cpu);
+    sim_write(siblings, "/sys/devices/system/node/node%d/cpulist", socket);
+    sim_write(online_list(cpu - cpu % machine->threads, machine->threads),
+              SIM_CPUS "/cpu%d/topology/thread_siblings_list", cpu);
+    sim_write_number(socket, SIM_CPUS "/cpu%d/topology/physical_package_id", cpu);
+    sim_write_number(core_id(cpu), SIM_CPUS "/cpu%d/topology/core_id", cpu);
+    if (!machine->hypervisor)
+        sim_write_number(MHZ * 1000LL, SIM_CPUS "/cpu%d/cpufreq/cpuinfo_max_freq", cpu);
+    snprintf(identity, sizeof identity, "0x00000000410f%03x4", arm_part(cpu));
+    if (machine->model == ARM)
+        sim_write(identity, SIM_CPUS "/cpu%d/regs/identification/midr_el1", cpu);
+}
+
+static void write_cpus(void)
+{
+    for (int cpu = 0; cpu < sim_hardware.cpus; cpu++) {
+        sim_remove(SIM_CPUS "/cpu%d", cpu);
+        sim_write_number(!sim_hardware.offline[cpu], SIM_CPUS "/cpu%d/online", cpu);
+        if (!sim_hardware.offline[cpu])
+            write_topology(cpu);
+    }
+    sim_write(online_list(0, sim_hardware.cpus), SIM_CPUS "/online");
+    write_cpuinfo();
+    sim_write_cpumasks();
+}
+
+void sim_take_offline(int cpu)
+{
+    sim_hardware.offline[cpu] = true;
+    write_cpus();
+}
+
+static void set_cpuid(void)
+{
+    uint32_t model = (uint32_t)machine->model, counters = (uint32_t)machine->kinds[0].counters, words[3];
+
+    memcpy(words, "GenuineIntel", sizeof words);
+    sim_set_cpuid(0, 0xb, words[0], words[2], words[1]);
+    sim_set_cpuid(1, (model >> 4) << 16 | 6 << 8 | (model & 15) << 4 | 2, 0, machine->hypervisor ? 1U << 31 : 0, 0);
+    if (counters)
+        sim_set_cpuid(0xa, 48 << 16 | counters << 8 | 3, 0, 0, 48 << 5 | (machine->kinds[0].top_down ? 4 : 3));
+    if (!machine->hypervisor)
+        return;
+    memcpy(words, machine->hypervisor, sizeof words);
+    sim_set_cpuid(0x40000000, 0x40000010, words[0], words[1], words[2]);
+    sim_write(machine->maker, "/sys/class/dmi/id/sys_vendor");
+}
+
+static void start_perf_events(void)
+{
+    sim_write_number(machine->uncore ? 0 : machine->old_kernel ? 1 : 2, SIM_PARANOID);
+    sim_write_number(machine->watchdog, SIM_WATCHDOG);
+    sim_add_pmu("software", PMU_SOFTWARE, TYPE_SOFTWARE);
+    for (size_t i = 0; i < LENGTH(machine->kinds) && machine->kinds[i].counters; i++)
+        sim_add_core_pmu(&machine->kinds[i]);
+    if (machine->uncore) {
+        sim_add_server_pmus();
+        sim_take_offline(sim_hardware.cpus_per_socket);
+    }
+}
+
+void sim_boot(const char *name)
+{
+    if (machine)
+        sim_panic("booted twice");
+    for (machine = machines; strcmp(machine->name, name) != 0;)
+        if (++machine == machines + LENGTH(machines))
+            sim_panic("no machine is called %s", name);
+    sim_hardware.booted = true;
+    sim_hardware.old_kernel = machine->old_kernel;
+    sim_hardware.has_cpuid = machine->model != ARM;
+    sim_hardware.cpus_per_socket = machine->cores * machine->threads;
+    sim_hardware.cpus = machine->sockets * sim_hardware.cpus_per_socket;
+    sim.open_error = machine->open_error;
+
+    steer_libpfm4();
+    sim_write(machine->old_kernel ? "2.6.32" : "6.8.0", "/proc/sys/kernel/osrelease");
+    sim_write(online_list(0, sim_hardware.cpus), SIM_CPUS "/possible");
+    sim_write(online_list(0, sim_hardware.cpus), SIM_CPUS "/present");
+    sim_write(online_list(0, machine->sockets), "/sys/devices/system/node/online");
+    write_status();
+    write_cpus();
+    if (sim_hardware.has_cpuid)
+        set_cpuid();
+    if (in_container())
+        sim_write("", "/.dockerenv");
+    if (!machine->open_error || in_container())
+        start_perf_events();
+}
+
+__attribute__((constructor)) static void boot_from_environment(void)
+{
+    const char *name = getenv("SIM_MACHINE"), *paranoid = getenv("SIM_PARANOID"), *work = getenv("SIM_WORK_PER_READ");
+
+    if (!name)
+        return;
+    sim_boot(name);
+    if (paranoid)
+        sim_write(paranoid, SIM_PARANOID);
+    if (work)
+        sim.work_per_read = strtoll(work, NULL, 10);
+}
