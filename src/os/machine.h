@@ -1,4 +1,4 @@
-/* Which machine this is. Nothing here is cached, and only machine_cpu is cheap enough for init. */
+/* Which machine this is. Only machine_cpu is cheap enough for init. */
 #ifndef OS_MACHINE_H
 #define OS_MACHINE_H
 
@@ -30,7 +30,7 @@ enum hypervisor machine_hypervisor(char name[PAPI_MAX_STR_LEN]);
 /* The kind of container that the process is in, such as "Docker", or NULL. */
 const char *machine_container(void);
 
-/* Never 0. */
+/* Never 0, and the same for as long as the process lives. */
 int machine_max_mhz(void);
 
 #endif
