@@ -2,6 +2,7 @@
  * its end. That relies on the table's tidiness: LF line ends, and keywords in capitals in the first column. */
 #include "definitions/built_in.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +12,16 @@
 
 extern const unsigned char embedded_papi_events_csv[];
 extern const size_t embedded_papi_events_csv_size;
+
+enum { SEEN_LINES = 128 };
+
+/* The same CPU line heads many sections, and is matched only once. */
+struct seen_line {
+    const char *text; /* NULL in a free entry */
+    size_t length;
+    struct span name;
+    unsigned cores;
+};
 
 static struct span whole_table(void)
 {
@@ -48,13 +59,35 @@ static int read_row(struct definitions *into, const struct origin *origin, struc
     return row_append_fault(into, origin);
 }
 
+/* The line's entry, or else a free one. */
+static struct seen_line *entry_for(struct seen_line seen[SEEN_LINES], struct span line)
+{
+    size_t length = span_length(line);
+    uint32_t start = 0;
+
+    if (length >= sizeof "CPU,xyz" - 1)
+        memcpy(&start, line.start + sizeof "CPU," - 1, sizeof start);
+    for (size_t slot = ((start + (uint32_t)length) * 2654435761U) >> 16, tries = 1;; slot++, tries++) {
+        struct seen_line *entry = &seen[slot % SEEN_LINES];
+
+        if (entry->text && entry->length == length && memcmp(entry->text, line.start, length) == 0)
+            return entry;
+        if (!entry->text || tries == SEEN_LINES) {
+            *entry = (struct seen_line){.length = length};
+            return entry;
+        }
+    }
+}
+
 int definitions_load_table(struct definitions *into, const struct core_identity *cores, int core_count)
 {
     struct section section = section_first("papi_events.csv", core_count);
+    struct seen_line seen[SEEN_LINES] = {0};
     int status = PAPI_OK;
 
     for (struct span text = whole_table(); text.start < text.end && status == PAPI_OK;) {
         struct span line = take_line(&text);
+        struct seen_line *entry;
         struct cpu_line cpu;
 
         section.origin.line++;
@@ -64,14 +97,15 @@ int definitions_load_table(struct definitions *into, const struct core_identity 
             section.in_cpu_lines = false;
             if (section.origin.cores != 0)
                 status = read_row(into, &section.origin, line);
-        } else if (parse_cpu_line(line, &cpu) == PAPI_OK) {
-            section_add_cpu(&section, cpu.name, cpu_line_match(&cpu, cores, core_count));
-        } else {
-            struct origin everywhere = section_first(section.origin.source, core_count).origin;
-
-            everywhere.line = section.origin.line;
-            status = row_append_fault(into, &everywhere);
+            continue;
         }
+        entry = entry_for(seen, line);
+        if (!entry->text && parse_cpu_line(line, &cpu) == PAPI_OK)
+            *entry = (struct seen_line){line.start, entry->length, cpu.name, cpu_line_match(&cpu, cores, core_count)};
+        if (entry->text)
+            section_add_cpu(&section, entry->name, entry->cores);
+        else
+            status = section_add_fault(into, &section, section.origin.line);
     }
     return status;
 }
@@ -92,7 +126,7 @@ static bool same_name(struct span a, struct span b)
     if (span_length(a) != span_length(b))
         return false;
     for (size_t i = 0; i < span_length(a); i++)
-        if (upper_case(a.start[i]) != upper_case(b.start[i]))
+        if (!same_letter(a.start[i], b.start[i]))
             return false;
     return true;
 }

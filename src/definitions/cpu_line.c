@@ -12,14 +12,14 @@ struct range {
     int high;
 };
 
-static int digit_value(char c)
+static inline int digit_value(char c)
 {
     if (is_digit(c))
         return c - '0';
     return upper_case(c) >= 'A' && upper_case(c) <= 'F' ? upper_case(c) - 'A' + 10 : 16;
 }
 
-static bool take(struct span *text, char c)
+static inline bool take(struct span *text, char c)
 {
     while (text->start < text->end && is_blank(*text->start))
         text->start++;

@@ -12,7 +12,7 @@ static bool is_quote(char c)
     return c == '"' || c == '\'';
 }
 
-static struct span trimmed(const char *start, const char *end)
+static inline struct span trimmed(const char *start, const char *end)
 {
     while (start < end && is_blank(*start))
         start++;

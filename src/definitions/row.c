@@ -12,7 +12,7 @@ struct draft {
     char *room;
 };
 
-static const char *keep(struct draft *draft, struct span text)
+static inline const char *keep(struct draft *draft, struct span text)
 {
     char *kept = memcpy(draft->room, text.start, span_length(text));
 

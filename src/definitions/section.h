@@ -6,6 +6,7 @@
 
 struct section {
     struct origin origin; /* of the current line */
+    unsigned all_cores;
     bool in_cpu_lines;
 };
 
@@ -13,8 +14,9 @@ struct section {
 static inline struct section section_first(const char *source, int core_count)
 {
     static const char any[] = "any";
+    unsigned all_cores = (1U << core_count) - 1;
 
-    return (struct section){.origin = {source, 0, (1U << core_count) - 1, {any, any + sizeof any - 1}}};
+    return (struct section){{source, 0, all_cores, {any, any + sizeof any - 1}}, all_cores, false};
 }
 
 static inline void section_add_cpu(struct section *section, struct span name, unsigned cores)
@@ -25,6 +27,14 @@ static inline void section_add_cpu(struct section *section, struct span name, un
     }
     section->origin.cores |= cores;
     section->in_cpu_lines = true;
+}
+
+/* A fault that every kind of core is told of, whatever the section. */
+static inline int section_add_fault(struct definitions *into, const struct section *section, int line)
+{
+    struct origin origin = {section->origin.source, line, section->all_cores, section->origin.cpu};
+
+    return row_append_fault(into, &origin);
 }
 
 #endif

@@ -33,13 +33,18 @@ static inline int upper_case(char c)
     return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
 }
 
+static inline bool same_letter(char a, char b)
+{
+    return a == b || ((a ^ b) == ('a' ^ 'A') && upper_case(a) == upper_case(b));
+}
+
 /* What follows the word, in any letter case, at the start of the span; NULL if it does not start so. */
 static inline const char *span_after(struct span span, const char *word)
 {
     const char *at = span.start;
 
     for (; *word; word++, at++)
-        if (at == span.end || (*at != *word && upper_case(*at) != upper_case(*word)))
+        if (at == span.end || !same_letter(*at, *word))
             return NULL;
     return at;
 }

@@ -17,13 +17,9 @@ struct reader {
     bool has_title;
 };
 
-/* A fault that every kind of core is told of, whatever the section. */
 static int add_fault(const struct reader *reader, int line)
 {
-    struct origin origin = section_first(reader->section.origin.source, reader->core_count).origin;
-
-    origin.line = line;
-    return row_append_fault(reader->into, &origin);
+    return section_add_fault(reader->into, &reader->section, line);
 }
 
 /* Lines end with LF, CRLF or CR. Files that were joined have a byte order mark in the middle. */
