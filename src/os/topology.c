@@ -76,22 +76,33 @@ static bool online_nodes(struct cpu_list *nodes)
     return false;
 }
 
-static bool cpus_of_node(int place, struct cpu_list *cpus)
+int topology_node_number(int node)
 {
     struct cpu_list nodes;
 
+    online_nodes(&nodes);
+    return member_at(&nodes, node);
+}
+
+bool topology_node_members(int node, struct cpu_list *cpus)
+{
+    struct cpu_list nodes, online;
+    bool known = node == 0;
+
+    topology_online(&online);
+    *cpus = online;
     if (online_nodes(&nodes))
-        return file_cpu_list(cpus, NODE_FOLDER "/node%d/cpulist", member_at(&nodes, place));
-    topology_online(cpus);
-    return place == 0;
+        known = file_cpu_list(cpus, NODE_FOLDER "/node%d/cpulist", member_at(&nodes, node));
+    for (size_t i = 0; i < sizeof cpus->bits; i++)
+        cpus->bits[i] = known ? cpus->bits[i] & online.bits[i] : 0;
+    return known;
 }
 
 int topology_node_cpus(int node)
 {
-    struct cpu_list online, cpus;
+    struct cpu_list cpus;
 
-    topology_online(&online);
-    return cpus_of_node(node, &cpus) ? count_common(&cpus, &online) : -1;
+    return topology_node_members(node, &cpus) ? count_members(&cpus) : -1;
 }
 
 int topology_node_megabytes(int node)
@@ -113,7 +124,7 @@ int topology_node_of(int cpu)
 
     topology_online(&cpus);
     int number = member_at(&cpus, cpu);
-    for (int node = 0; cpus_of_node(node, &cpus); node++)
+    for (int node = 0; topology_node_members(node, &cpus); node++)
         if (cpu_list_has(&cpus, number))
             return node;
     return -1;

@@ -19,4 +19,8 @@ int topology_node_cpus(int node);
 int topology_node_megabytes(int node);
 int topology_node_of(int cpu);
 
+/* For a place, the kernel's own number of the node, and of each of its online CPUs; false and empty if unknown. */
+int topology_node_number(int node);
+bool topology_node_members(int node, struct cpu_list *cpus);
+
 #endif
