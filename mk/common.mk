@@ -37,11 +37,13 @@ programs = $(patsubst %.c,obj/%,$(call sources,$1))
 # WARNINGS is for the command line: `make WARNINGS='-Wconversion -Werror'`.
 C_OPTIONS = -std=c11 -D_GNU_SOURCE $(if $(HAVE_JANSSON),-DHAVE_JANSSON) $(if $(HAVE_EXPAT),-DHAVE_EXPAT) \
 	$(addprefix -I$(srcdir)/,src/include src .) $(TEST_CPPFLAGS) $(EXTRA_CPPFLAGS) $(CPPFLAGS)
-COMPILE = $(CC) $(C_OPTIONS) -Wall -Wextra $(WARNINGS) -fvisibility=hidden -MMD -MP $(CFLAGS) -fPIC $(LATE_CFLAGS)
+COMPILE = $(CC) $(C_OPTIONS) -Wall -Wextra $(WARNINGS) -fvisibility=hidden -fno-common -MMD -MP \
+	$(CFLAGS) -fPIC $(LATE_CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 obj/%.o: $(srcdir)/%.c Makefile
 	@mkdir -p $(@D)
+	$(if $(CLANG_TIDY),$(CLANG_TIDY) --quiet $< -- $(C_OPTIONS) -fno-caret-diagnostics)
 	$(COMPILE) -c $< -o $@
 
 obj/embedded/%.c: $(srcdir)/% $(srcdir)/tools/embed

@@ -1,7 +1,31 @@
 # install and uninstall, from the lists INSTALL_folder and LINKS_folder: see mk/common.mk.
 pkgdatadir = $(datadir)/tally
 completiondir = $(datadir)/bash-completion/completions
-FOLDERS := bindir libdir includedir pkgdatadir completiondir
+pkgconfigdir = $(libdir)/pkgconfig
+cmakedir = $(libdir)/cmake/PAPI
+FOLDERS := bindir libdir includedir pkgdatadir completiondir pkgconfigdir cmakedir
+
+define man_section
+FOLDERS += man$1dir
+man$1dir = $$(mandir)/man$1
+INSTALL_man$1dir += $$(wildcard $(srcdir)/man/man$1/*.$1)
+LINKS_man$1dir = $$(shell $(srcdir)/tools/man-links $$(INSTALL_man$1dir))
+endef
+$(foreach section,1 3 5 7,$(eval $(call man_section,$(section))))
+
+INSTALL_pkgconfigdir += obj/papi.pc
+INSTALL_cmakedir += obj/PAPIConfig.cmake obj/PAPIConfigVersion.cmake
+
+# With the run path, a program neither needs LD_LIBRARY_PATH nor loads a PAPI of the system's by mistake.
+PRIVATE_LIBS = $(strip $(PFM_LDFLAGS) $(LIBRARY_LIBS))
+PUBLIC_LIBS = $(if $(SHARED_LIB),$(if $(USE_RPATH),$(PC_RPATH) )-lpapi,-lpapi $(PRIVATE_LIBS))
+PC_RPATH := -Wl,-rpath,$${libdir}
+TEMPLATE_VALUES := prefix libdir includedir VERSION INTERFACE_VERSION SONAME PUBLIC_LIBS PRIVATE_LIBS
+
+# Made anew each time, since `make install prefix=DIR` changes them.
+$(INSTALL_pkgconfigdir) $(INSTALL_cmakedir): obj/%: $(srcdir)/packaging/%.in all
+	@rm -f $@
+	@sed $(foreach name,$(TEMPLATE_VALUES),-e 's|@$(name)@|$($(name))|g') $< >$@
 
 destination = "$(DESTDIR)$($1)"
 link_name = $(firstword $(subst :, ,$1))

@@ -1,4 +1,5 @@
 # libpapi.so and libpapi.a. To add to them, see mk/common.mk.
+INTERFACE_VERSION := 7.2.0.0
 SONAME := libpapi.so.7.2
 SONAME_LINKS := libpapi.so libpapi.so.7.0 libpapi.so.7.1 libpapi.so.7.3
 
@@ -22,10 +23,11 @@ $(addprefix lib/,$(SONAME_LINKS)): lib/$(SONAME)
 # objcopy cannot hide a name in the compiler's intermediate code.
 $(LIBRARY_OBJECTS): LATE_CFLAGS := $(if $(findstring -flto,$(CC) $(CFLAGS)),-fno-lto)
 
-# One object whose inner names are local, so that none can clash with a program's.
+# One object whose inner names are local, so that none can clash with a program's. Names that start with __ are the
+# compiler's, which the linker must still be able to merge.
 obj/libpapi.o: $(LIBRARY_OBJECTS)
 	$(CC) $(filter -m% --target=% --sysroot=%,$(CFLAGS)) -r -nostdlib $^ -o $@
-	$(OBJCOPY) --localize-hidden $@
+	$(OBJCOPY) --wildcard $(patsubst %,--keep-global-symbol='%',PAPI_* PAPI[FX]_* papif_* __*) $@
 
 lib/libpapi.a: obj/libpapi.o
 	@mkdir -p $(@D)

@@ -5,6 +5,9 @@
 #   ctests/unit/*.c        are linked with the library's inner objects     host and guest
 #   ctests/sim/*.c         the same, on the kernel of ctests/sim/kernel    host
 #   ctests/guest/*.c       need the emulated PMU                           guest
+#   ctests/build/*.sh      compile against the build                       host
+#   ctests/install/*.sh    configure and install afresh                    make test-slow
+#   ctests/fuzz/*.c        are libFuzzer targets, linked like unit tests   make fuzz
 #
 # A fragment gives one of them more with `obj/ctests/PATH: OBJECTS` and `obj/ctests/PATH: EXTRA_LIBS += FLAGS`.
 # `make test ONLY='regions sim/'` builds and runs the tests whose path holds one of those words.
@@ -12,10 +15,12 @@ API_TESTS := $(call programs,ctests/*.c)
 PMU_TESTS := $(call programs,ctests/guest/*.c)
 UNIT_TESTS := $(call programs,ctests/unit/*.c)
 SIM_TESTS := $(call programs,ctests/sim/*.c)
+FUZZERS := $(call programs,ctests/fuzz/*.c)
 SCRIPTED_KERNEL := $(call objects,$(call sources,ctests/sim/kernel/*.c))
 
-TESTS += $(API_TESTS) $(UNIT_TESTS) $(sort $(wildcard $(srcdir)/ctests/commands/*.sh))
-HOST_TESTS += $(SIM_TESTS)
+TESTS += $(API_TESTS) $(UNIT_TESTS) $(wildcard $(srcdir)/ctests/commands/*.sh)
+HOST_TESTS += $(SIM_TESTS) $(wildcard $(srcdir)/ctests/build/*.sh)
+SLOW_TESTS += $(wildcard $(srcdir)/ctests/install/*.sh)
 GUEST_TESTS += $(PMU_TESTS)
 
 obj/ctests/%.o: TEST_CPPFLAGS := -I$(srcdir)/ctests
@@ -24,10 +29,13 @@ $(API_TESTS) $(PMU_TESTS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)
 	$(LINK) $(filter %.o,$^) $(TEST_LIBS) $(EXTRA_LIBS) -o $@
 
 $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY_OBJECTS)
-	$(LINK) $(filter %.o %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
 $(SIM_TESTS): %: %.o $(TEST_SUPPORT) $(SCRIPTED_KERNEL) $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
-	$(LINK) $(filter %.o %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
+
+$(FUZZERS): %: %.o $(LIBRARY_OBJECTS)
+	$(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
 chosen = $(sort $(if $(ONLY),$(foreach test,$1,$(foreach word,$(ONLY),$(if $(findstring $(word),$(test)),$(test)))),$1))
 TEST_SETTINGS = HAVE_JANSSON=$(HAVE_JANSSON) HAVE_EXPAT=$(HAVE_EXPAT) COMPONENTS='$(COMPONENTS)'

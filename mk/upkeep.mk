@@ -1,7 +1,7 @@
 # Cleaning, and remaking the Makefile.
 .PHONY: clean distclean
 clean:
-	rm -rf obj lib bin
+	rm -rf obj lib bin $(VARIANTS)
 
 distclean: clean
 	rm -f Makefile config.log config.status
