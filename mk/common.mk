@@ -1,8 +1,8 @@
 # What every fragment may use, and the lists that it may add to. Paths are relative to the build folder, where
 # objects and test programs go under obj/, commands in bin/ and libraries in lib/.
 #
-# A fragment is one of the mk/ files that Makefile.in names, or a build.mk in src/*, components/*, examples, ctests or
-# ctests/*. Fragments are read after this file and before the rules that use the lists.
+# A fragment is one of the mk/ files that Makefile.in names, or a build.mk in src/*, components/*, examples, bench,
+# ctests or ctests/*. Fragments are read after this file and before the rules that use the lists.
 #
 # To build:    all: FILE
 #              LIBRARY_OBJECTS += obj/PATH.o             (src/*/*.c and the components are already there)

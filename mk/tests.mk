@@ -25,6 +25,15 @@ GUEST_TESTS += $(PMU_TESTS)
 
 obj/ctests/%.o: TEST_CPPFLAGS := -I$(srcdir)/ctests
 
+# What ./quickstart shows.
+TEST_HELPERS += obj/tools/first_count
+.PHONY: first-count
+first-count: all obj/tools/first_count
+	@obj/tools/first_count
+
+obj/tools/first_count: %: %.o $(LIBPAPI)
+	$(LINK) $< $(TEST_LIBS) -o $@
+
 $(API_TESTS) $(PMU_TESTS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)
 	$(LINK) $(filter %.o,$^) $(TEST_LIBS) $(EXTRA_LIBS) -o $@
 

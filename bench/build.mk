@@ -1,0 +1,38 @@
+# `make bench`: the cost of each call, beside a PAPI and no library at all.
+# PEER is the prefix of a PAPI for this machine, and GUEST_PEER that of one for arm64.
+PEER = $(patsubst %/include/papi.h,%,$(firstword \
+	$(shell grep -L TALLY_VERSION $(addsuffix /include/papi.h,$(PAPI_DIR) /usr/local /usr) 2>/dev/null)))
+GUEST_PEER = $$($(srcdir)/tools/pmu-guest --peer)
+
+BENCHMARKS := $(addprefix obj/bench/,cost scaling floor)
+
+obj/bench/cost obj/bench/scaling: %: %.o $(LIBPAPI)
+	$(LINK) $< $(TEST_LIBS) -o $@
+
+obj/bench/floor: %: %.o
+	$(LINK) $< $(LIBRARY_LIBS) -o $@
+
+.PHONY: bench bench-host bench-guest run-guest-bench bench-peer
+bench:
+	@$(MAKE) bench-host
+	@$(MAKE) bench-guest
+
+bench-host: all $(BENCHMARKS) bench-peer
+	@echo 'This machine, in nanoseconds a call$(if $(PEER),; PAPI is that of $(PEER))'
+	@$(srcdir)/bench/measure | $(srcdir)/bench/table
+
+bench-guest: build-arm64/Makefile
+	@$(MAKE) -C build-arm64 run-guest-bench PEER="$(GUEST_PEER)"
+
+run-guest-bench: $(BENCHMARKS) bench-peer
+	@echo 'The emulated PMU, in instructions a call; PAPI is that of $(PEER)'
+	@rm -rf obj/bench-job && mkdir obj/bench-job
+	@cp -a --parents lib/libpapi.so* $(BENCHMARKS) obj/bench/peer obj/bench-job && cp $(srcdir)/bench/measure obj/bench-job
+	@$(srcdir)/tools/pmu-guest --timeout 900 obj/bench-job 'TALLY_GUEST=1 ./measure' | $(srcdir)/bench/table
+
+# Built anew each time, since PEER may differ. The library is copied so that it goes to the guest too.
+bench-peer:
+	@rm -rf obj/bench/peer && mkdir -p obj/bench/peer
+	@[ -z '$(PEER)' ] || { find $(PEER)/lib* -maxdepth 2 -name 'libpapi.so*' -exec cp -L {} obj/bench/peer \; && \
+		for name in cost scaling; do $(LINK) -I$(PEER)/include $(srcdir)/bench/$$name.c -o obj/bench/peer/$$name \
+			-Lobj/bench/peer $(call rpath,$$ORIGIN $(PEER)/lib) -lpapi -lpthread || exit; done; }
