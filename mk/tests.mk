@@ -6,7 +6,7 @@
 #   ctests/sim/*.c         the same, on the kernel of ctests/sim/kernel    host
 #   ctests/guest/*.c       need the emulated PMU                           guest
 #   ctests/build/*.sh      compile against the build                       host
-#   ctests/install/*.sh    configure and install afresh                    make test-slow
+#   ctests/install/*.sh    build afresh or use an install                  make test-slow
 #   ctests/fuzz/*.c        are libFuzzer targets, linked like unit tests   make fuzz
 #
 # A fragment gives one of them more with `obj/ctests/PATH: OBJECTS` and `obj/ctests/PATH: EXTRA_LIBS += FLAGS`.
@@ -26,12 +26,12 @@ GUEST_TESTS += $(PMU_TESTS)
 obj/ctests/%.o: TEST_CPPFLAGS := -I$(srcdir)/ctests
 
 # What ./quickstart shows.
-TEST_HELPERS += obj/tools/first_count
 .PHONY: first-count
-first-count: all obj/tools/first_count
-	@obj/tools/first_count
+first-count: all obj/quickstart/first_count
+	@obj/quickstart/first_count
 
-obj/tools/first_count: %: %.o $(LIBPAPI)
+obj/quickstart/first_count: obj/examples/first_count.o $(LIBPAPI)
+	@mkdir -p $(@D)
 	$(LINK) $< $(TEST_LIBS) -o $@
 
 $(API_TESTS) $(PMU_TESTS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)

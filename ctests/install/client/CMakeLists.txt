@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.10)
+project(count C)
+set(WANTED 7.0 CACHE STRING "The least version of PAPI")
+find_package(PAPI ${WANTED} REQUIRED)
+add_executable(count count.c)
+target_link_libraries(count PAPI::PAPI)
