@@ -14,8 +14,8 @@ tool() {
 field_report_3_cross_build_takes_no_tool_of_this_machine() {
     need_plain_build
     tool board-linux-gnu-gcc "PATH='$PATH' exec $CC \"\$@\""
-    for name in ar objcopy; do tool board-linux-gnu-$name "exec $(command -v $name) \"\$@\""; done
-    for name in gcc cc g++ gfortran mpicc ar objcopy; do tool $name "echo $name >>'$scratch/used'"; done
+    for name in ar objcopy; do tool "board-linux-gnu-$name" "exec $(command -v "$name") \"\$@\""; done
+    for name in gcc cc g++ gfortran mpicc ar objcopy; do tool "$name" "echo $name >>'$scratch/used'"; done
     unset CC
     configure --host=board-linux-gnu
     expect_status 0

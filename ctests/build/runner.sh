@@ -7,7 +7,7 @@ run_scripts() {
     number=0
     for text; do
         number=$((number + 1))
-        echo "$text" >$number.sh
+        echo "$text" >"$number.sh"
     done
     run "$TALLY_SOURCE/ctests/run" "$scratch"/*.sh
 }
