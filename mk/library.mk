@@ -24,10 +24,12 @@ $(addprefix lib/,$(SONAME_LINKS)): lib/$(SONAME)
 $(LIBRARY_OBJECTS): LATE_CFLAGS := $(if $(findstring -flto,$(CC) $(CFLAGS)),-fno-lto)
 
 # One object whose inner names are local, so that none can clash with a program's. Names that start with __ are the
-# compiler's, which the linker must still be able to merge.
+# compiler's, which the linker must still be able to merge. The Fortran calls are weak, for programs that bring
+# their own.
 obj/libpapi.o: $(LIBRARY_OBJECTS)
 	$(CC) $(filter -m% --target=% --sysroot=%,$(CFLAGS)) -r -nostdlib $^ -o $@
-	$(OBJCOPY) --wildcard $(patsubst %,--keep-global-symbol='%',PAPI_* PAPI[FX]_* papif_* __*) $@
+	$(OBJCOPY) --wildcard $(patsubst %,--keep-global-symbol='%',PAPI_* PAPI[FX]_* papif_* __*) \
+		--weaken-symbol='PAPIF_*' --weaken-symbol='papif_*' $@
 
 lib/libpapi.a: obj/libpapi.o
 	@mkdir -p $(@D)

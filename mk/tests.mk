@@ -8,6 +8,7 @@
 #   ctests/build/*.sh      compile against the build                       host
 #   ctests/install/*.sh    build afresh or use an install                  make test-slow
 #   ctests/fuzz/*.c        are libFuzzer targets, linked like unit tests   make fuzz
+#                          or, if named sim_*, like the scripted ones
 #
 # A fragment gives one of them more with `obj/ctests/PATH: OBJECTS` and `obj/ctests/PATH: EXTRA_LIBS += FLAGS`.
 # `make test ONLY='regions sim/'` builds and runs the tests whose path holds one of those words.
@@ -17,6 +18,7 @@ UNIT_TESTS := $(call programs,ctests/unit/*.c)
 SIM_TESTS := $(call programs,ctests/sim/*.c)
 FUZZERS := $(call programs,ctests/fuzz/*.c)
 SCRIPTED_KERNEL := $(call objects,$(call sources,ctests/sim/kernel/*.c))
+SCRIPTED_OBJECTS := $(SCRIPTED_KERNEL) $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
 
 TESTS += $(API_TESTS) $(UNIT_TESTS) $(wildcard $(srcdir)/ctests/commands/*.sh)
 HOST_TESTS += $(SIM_TESTS) $(wildcard $(srcdir)/ctests/build/*.sh)
@@ -40,10 +42,13 @@ $(API_TESTS) $(PMU_TESTS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)
 $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY_OBJECTS)
 	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
-$(SIM_TESTS): %: %.o $(TEST_SUPPORT) $(SCRIPTED_KERNEL) $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
+$(SIM_TESTS): %: %.o $(TEST_SUPPORT) $(SCRIPTED_OBJECTS)
 	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
-$(FUZZERS): %: %.o $(LIBRARY_OBJECTS)
+SIM_FUZZERS := $(filter obj/ctests/fuzz/sim_%,$(FUZZERS))
+$(SIM_FUZZERS): $(SCRIPTED_OBJECTS)
+$(filter-out $(SIM_FUZZERS),$(FUZZERS)): $(LIBRARY_OBJECTS)
+$(FUZZERS): %: %.o
 	$(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
 chosen = $(sort $(if $(ONLY),$(foreach test,$1,$(foreach word,$(ONLY),$(if $(findstring $(word),$(test)),$(test)))),$1))
