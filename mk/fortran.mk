@@ -40,8 +40,8 @@ obj/include/papi.mod: obj/include/papi.f90
 
 FORTRAN_TESTS := $(if $(FC),$(patsubst %.f90,obj/%,$(call sources,ctests/fortran/*.f90)))
 TESTS += $(FORTRAN_TESTS)
-HOST_TESTS += $(wildcard $(srcdir)/ctests/fortran/*.sh)
+HOST_TESTS += $(srcdir)/ctests/fortran/bindings.sh
 
-$(FORTRAN_TESTS): obj/%: $(srcdir)/%.f90 $(srcdir)/ctests/fortran/check.inc obj/include/papi.mod $(LIBPAPI)
+$(FORTRAN_TESTS): obj/%: $(srcdir)/%.f90 obj/include/papi.mod $(LIBPAPI)
 	@mkdir -p $(@D)
 	$(FC) $(FCFLAGS) $(filter -fsanitize=%,$(CFLAGS)) $(LDFLAGS) -Iobj/include $< $(TEST_LIBS) -o $@
