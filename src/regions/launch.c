@@ -70,9 +70,7 @@ static void name_after_job(struct launch *launch)
 
 static void keep_plain_characters(char *text)
 {
-    static const char plain[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-._";
-
-    while (*(text += strspn(text, plain)))
+    while (*(text += strspn(text, RUN_CHARACTERS)))
         *text = '_';
 }
 

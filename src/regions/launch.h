@@ -6,6 +6,7 @@
 #include <time.h>
 
 enum { RUN_SIZE = 128 };
+#define RUN_CHARACTERS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-._"
 
 /* The keys of the same names in docs/report-format.md. */
 struct launch {

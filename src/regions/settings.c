@@ -1,0 +1,282 @@
+#include "regions/settings.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "api/implicit.h"
+#include "definitions/formula.h"
+#include "os/error.h"
+
+#define SEPARATORS ",; \t\r\n\"'"
+
+enum { DEFAULT_CALLS = 1000, DEFAULT_EVENTS = 5 };
+
+/* Few, so that the program's own sets still find counters. A software event would make each read a system call. */
+static const char *const hardware_defaults[] = {"PAPI_TOT_INS", "PAPI_TOT_CYC", NULL};
+static const char *const software_defaults[] = {"perf::TASK-CLOCK", "perf::PAGE-FAULTS", "perf::CONTEXT-SWITCHES",
+                                                NULL};
+
+struct region_settings region_settings;
+
+void region_say(const char *level, const char *format, ...)
+{
+    char text[ERROR_SIZE];
+    va_list arguments;
+
+    if (!region_settings.verbose)
+        return;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    printf("PAPI-HL %s: %s\n", level, text);
+}
+
+void region_event_failed(struct region_event *event, const char *reason)
+{
+    if (atomic_exchange(&event->failed, true))
+        return;
+    event->error = strdup(reason);
+    warn_once(&(atomic_bool){false}, "regions do not count %s: %s", event->name, reason);
+    region_say("Warning", "%s is not counted: %s", event->name, reason);
+}
+
+/* The difference between two values of a ratio means nothing. */
+static bool is_ratio(const PAPI_event_info_t *info)
+{
+    struct formula *formula;
+    bool linear;
+
+    if (strstr(info->derived, "_PS"))
+        return true;
+    if (!info->postfix[0] || formula_compile(DERIVED_POSTFIX, info->postfix, (int)info->count, &formula) != PAPI_OK)
+        return false;
+    linear = formula_is_linear(formula);
+    formula_free(formula);
+    return !linear;
+}
+
+static int look_up(struct region_event *event, PAPI_event_info_t *info)
+{
+    int status = PAPI_event_name_to_code(event->name, &event->code);
+
+    if (status == PAPI_OK)
+        status = PAPI_query_event(event->code);
+    if (status == PAPI_OK)
+        status = implicit_event_info(event->code, info);
+    if (status != PAPI_OK)
+        return status;
+    if (is_ratio(info))
+        return fail(PAPI_EINVAL, "its formula gives a rate or a ratio, not a count; list its terms instead");
+    for (int i = 0; i < region_settings.countable; i++)
+        if (region_settings.events[i].code == event->code)
+            return fail(PAPI_EINVAL, "it is already counted as %s", region_settings.events[i].name);
+    return PAPI_OK;
+}
+
+static void describe(struct region_event *event, const PAPI_event_info_t *info)
+{
+    const PAPI_component_info_t *component = PAPI_get_component_info(info->component_index);
+
+    event->component = info->component_index;
+    event->instant = info->value_type == PAPI_VALUETYPE_ABSOLUTE;
+    snprintf(event->component_name, sizeof event->component_name, "%.63s", component ? component->name : "");
+    snprintf(event->units, sizeof event->units, "%s", info->units);
+}
+
+static bool cut_suffix(char *name, const char *suffix)
+{
+    char *last = strrchr(name, '=');
+
+    if (!last || strcasecmp(last, suffix) != 0)
+        return false;
+    *last = '\0';
+    return true;
+}
+
+/* An entry has these keys of its own. */
+static const char *key_for(const char *name)
+{
+    static const char *const taken[] = {"perf::name", "perf::parent_region_id", "perf::region_count", "perf::cycles",
+                                        "perf::real_time_nsec"};
+
+    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
+        if (strcmp(name, taken[i] + strlen("perf::")) == 0)
+            return taken[i];
+    return name;
+}
+
+static bool is_listed(const char *key)
+{
+    for (int i = 0; i < region_settings.event_count; i++)
+        if (strcmp(region_settings.events[i].key, key) == 0)
+            return true;
+    return false;
+}
+
+static void insert(const struct region_event *event)
+{
+    struct region_event *events = region_settings.events;
+    int position = region_settings.event_count;
+
+    if (event->component >= 0)
+        for (position = region_settings.countable++; position > 0 && events[position - 1].component > event->component;)
+            position--;
+    memmove(&events[position + 1], &events[position],
+            (size_t)(region_settings.event_count++ - position) * sizeof *events);
+    memcpy(&events[position], event, sizeof *event);
+}
+
+/* An event that nobody asked for is left out in silence if it cannot be counted. */
+static int add_event(const char *text, size_t length, bool asked_for, PAPI_event_info_t *info)
+{
+    struct region_event event = {.name = strndup(text, length), .component = -1};
+    bool instant, delta;
+
+    if (!event.name)
+        return fail_no_memory();
+    instant = cut_suffix(event.name, "=instant");
+    delta = cut_suffix(event.name, "=delta");
+    event.key = key_for(event.name);
+    if (!is_listed(event.key)) {
+        if (look_up(&event, info) == PAPI_OK)
+            describe(&event, info);
+        else if (asked_for)
+            region_event_failed(&event, error_text());
+    }
+    if (event.component < 0 && !event.failed) {
+        free(event.name);
+        return PAPI_OK;
+    }
+    event.instant = instant || (event.instant && !delta);
+    insert(&event);
+    return PAPI_OK;
+}
+
+/* The commas in pmu/term,term/ belong to the event. */
+static size_t event_length(const char *text)
+{
+    size_t length = strcspn(text, SEPARATORS "/");
+    const char *closing = text[length] == '/' ? strchr(text + length + 1, '/') : NULL;
+
+    if (closing)
+        length = (size_t)(closing - text);
+    return length + strcspn(text + length, SEPARATORS);
+}
+
+static int add_listed(const char *list, PAPI_event_info_t *info)
+{
+    int status = PAPI_OK;
+
+    for (int listed = 0; status == PAPI_OK && *(list += strspn(list, SEPARATORS)); listed++) {
+        size_t length = event_length(list);
+
+        if (listed == MAX_REGION_EVENTS) {
+            warn_once(&(atomic_bool){false}, "regions count only the first %d events of PAPI_EVENTS", listed);
+            break;
+        }
+        status = add_event(list, length, true, info);
+        list += length;
+    }
+    return status;
+}
+
+static int add_if_none(const char *const *names, PAPI_event_info_t *info)
+{
+    int status = PAPI_OK;
+
+    if (region_settings.countable > 0)
+        return PAPI_OK;
+    for (; status == PAPI_OK && *names; names++)
+        status = add_event(*names, strlen(*names), false, info);
+    return status;
+}
+
+static int choose_events(void)
+{
+    const char *list = getenv("PAPI_EVENTS");
+    size_t most = list ? strnlen(list, MAX_REGION_EVENTS) : 0;
+    PAPI_event_info_t *info = malloc(sizeof *info); /* too large for a small thread's stack */
+    int status;
+
+    region_settings.events = calloc(most + DEFAULT_EVENTS, sizeof *region_settings.events);
+    status = info && region_settings.events ? add_listed(list ? list : "", info) : fail_no_memory();
+    if (status == PAPI_OK)
+        status = add_if_none(hardware_defaults, info);
+    if (status == PAPI_OK)
+        status = add_if_none(software_defaults, info);
+    if (status == PAPI_OK && region_settings.countable == 0)
+        warn_once(&(atomic_bool){false}, "regions measure only time: %s", error_text());
+    free(info);
+    return status;
+}
+
+static long long calls_to_keep(void)
+{
+    const char *text = getenv("PAPI_HL_CALLS");
+    char *end;
+    long long calls;
+
+    if (!text || !*text)
+        return DEFAULT_CALLS;
+    if (strcasecmp(text, "all") == 0)
+        return LLONG_MAX;
+    calls = strtoll(text, &end, 10);
+    if (!*end && calls >= 0)
+        return calls;
+    warn_once(&(atomic_bool){false}, "PAPI_HL_CALLS is '%s', not a whole number or 'all'; using %d", text,
+              DEFAULT_CALLS);
+    return DEFAULT_CALLS;
+}
+
+static char *output_directory(void)
+{
+    const char *given = secure_getenv("PAPI_OUTPUT_DIRECTORY");
+    char *current, *path;
+
+    if (given && given[0] == '/')
+        return strdup(given);
+    current = getcwd(NULL, 0);
+    if (!given || !*given)
+        return current ? current : strdup(".");
+    if (asprintf(&path, "%s/%s", current ? current : ".", given) < 0)
+        path = NULL;
+    free(current);
+    return path;
+}
+
+static void forget(void)
+{
+    for (int i = 0; i < region_settings.event_count; i++) {
+        free(region_settings.events[i].name);
+        free(region_settings.events[i].error);
+    }
+    free(region_settings.events);
+    free(region_settings.directory);
+    region_settings = (struct region_settings){0};
+}
+
+int region_settings_read(void)
+{
+    int status;
+
+    region_settings = (struct region_settings){
+        .calls = calls_to_keep(),
+        .directory = output_directory(),
+        .multiplex = getenv("PAPI_MULTIPLEX") != NULL,
+        .print_report = getenv("PAPI_REPORT") != NULL,
+        .verbose = getenv("PAPI_HL_VERBOSE") != NULL,
+    };
+    status = region_settings.directory ? choose_events() : fail_no_memory();
+    if (status != PAPI_OK) {
+        forget();
+        return status;
+    }
+    for (int i = 0; i < region_settings.countable; i++)
+        region_say("Info", "counting %s", region_settings.events[i].name);
+    return PAPI_OK;
+}
