@@ -68,6 +68,9 @@ struct cursor {
 
 enum walk { WALK_FIRST, WALK_NEXT_EVENT, WALK_NEXT_MASK };
 
+/* For a lookup with nothing to say: the core then suggests the nearest names. */
+#define fail_unknown_name() (error_clear(), PAPI_ENOEVNT)
+
 /* The core makes these calls under its lock, except where noted. Those marked optional may be NULL. */
 struct component {
     const char *name;
@@ -80,8 +83,11 @@ struct component {
     void (*survey)(PAPI_component_info_t *info);
     void (*shutdown)(void);
 
-    /* Moves the cursor and writes the name there; PAPI_ENOEVNT at the end. */
+    /* Moves the cursor and writes the name there, as users should spell it; PAPI_ENOEVNT at the end. */
     int (*next)(struct cursor *cursor, enum walk step, char name[NAME_SIZE]);
+    /* Optional, also when the component is off or not started: whether a name without "component:::" can only be its
+     * own, so that the user gets this component's reason. */
+    bool (*claims)(const char *name);
     /* Whether the name, less any "component:::", is one of this component's, and where a walk would go on from it.
      * PAPI_ENOEVNT passes it to the next component. It does not say that the event can count: open does. */
     int (*lookup)(const char *name, struct cursor *cursor);

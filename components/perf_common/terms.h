@@ -1,0 +1,24 @@
+/* The kernel's own event names: what stands between the slashes of PMU/TERMS/, read by that PMU's events and format
+ * folders. */
+#ifndef PERF_COMMON_TERMS_H
+#define PERF_COMMON_TERMS_H
+
+#include "components/perf_common/pmu.h"
+#include "os/perf_abi.h"
+
+/* What one step of the counter is worth. */
+struct unit {
+    double scale;
+    bool is_level; /* the counter holds a present value, not a running total */
+    char name[PAPI_MIN_STR_LEN];
+};
+
+/* Sets the type and the config words of attr, and the unit where the terms name an event that has one. */
+int terms_encode(struct pmu *pmu, const char *terms, struct event_attr *attr, struct unit *unit);
+
+/* The bits of config that the PMU's terms cover; the kernel drops any others in silence. All, if it lists none. */
+uint64_t terms_config_bits(const struct pmu *pmu);
+
+void terms_describe(struct pmu *pmu, const char *terms, PAPI_event_info_t *info);
+
+#endif

@@ -1,0 +1,168 @@
+/* The perf_event component: the cores' counters, the kernel's software events, and other PMUs that can follow a
+ * thread. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "components/perf_common/counters.h"
+#include "components/perf_common/descriptor.h"
+#include "components/perf_common/refusal.h"
+#include "components/perf_common/walk.h"
+#include "components/perf_event/cores.h"
+#include "components/perf_event/encode.h"
+#include "components/perf_event/names.h"
+#include "components/perf_event/targets.h"
+#include "libpfm4/adapter.h"
+
+static const struct place here = {.tid = 0, .cpu = -1};
+static bool user_reads;
+
+/* The kernel is asked, not its settings: a capability overrides those. */
+static int find_domains(int *domains)
+{
+    *domains = PAPI_DOM_USER | PAPI_DOM_KERNEL | PAPI_DOM_SUPERVISOR;
+    struct encoding probe = descriptor_probe(*domains);
+    int error = descriptor_try(&probe, here);
+    if (error == -EACCES || error == -EPERM) {
+        *domains &= ~PAPI_DOM_KERNEL;
+        probe = descriptor_probe(*domains);
+        error = descriptor_try(&probe, here);
+    }
+    return error ? explain_refusal("any event", &probe, here, error) : PAPI_OK;
+}
+
+static int perf_init(PAPI_component_info_t *info)
+{
+    const char *fast_read = getenv("PAPI_FAST_READ");
+
+    user_reads = !fast_read || strcmp(fast_read, "0") != 0;
+    descriptors_forget();
+    int status = find_domains(&info->available_domains);
+    if (status == PAPI_OK)
+        status = pmus_acquire();
+    if (status != PAPI_OK)
+        return status;
+    tables_load();
+    cores_load();
+    info->default_domain = PAPI_DOM_USER;
+    info->default_granularity = PAPI_GRN_THR;
+    info->available_granularities = PAPI_GRN_THR | PAPI_GRN_PROC | PAPI_GRN_SYS | PAPI_GRN_SYS_CPU;
+    info->num_mpx_cntrs = MAX_NATIVES;
+    info->hardware_intr = info->kernel_multiplex = info->attach = info->cpu = info->inherit = info->cntr_umasks = 1;
+    return PAPI_OK;
+}
+
+static int perf_open(const struct request *request, struct counters **counters)
+{
+    return open_on_targets(request, user_reads, counters);
+}
+
+static bool reads_in_user_space(const struct request *request)
+{
+    struct counters *counters;
+    long long value;
+    bool fast = false;
+
+    if (perf_open(request, &counters) != PAPI_OK)
+        return false;
+    if (counters->any_thread->start(counters) == PAPI_OK) {
+        fast = counters_read_in_user_space(counters);
+        counters->any_thread->stop(counters, &value);
+    }
+    counters_close(counters);
+    return fast;
+}
+
+/* libpfm4 states the counters of the model, but a hypervisor may offer fewer, or none. */
+static void survey_counters(PAPI_component_info_t *info, const char *event)
+{
+    const struct native_request wanted = {.name = event};
+    const struct request request = {
+        .natives = &wanted, .count = 1, .scope = {.domain = PAPI_DOM_USER, .granularity = PAPI_GRN_THR, .cpu = -1}};
+    struct native native = {.request = &wanted};
+
+    if (encode_event(&request.scope, &native) == PAPI_OK) {
+        info->num_cntrs = counters_for(&native.encodings[0], here);
+        info->fast_counter_read = reads_in_user_space(&request);
+    }
+    free(native.encodings);
+}
+
+static void perf_survey(PAPI_component_info_t *info)
+{
+    walk_survey(false, info);
+    if (explain_missing_pmu() != PAPI_OK) {
+        info->partially_disabled = 1;
+        snprintf(info->partially_disabled_reason, sizeof info->partially_disabled_reason, "%s", error_text());
+        return;
+    }
+    survey_counters(info, "perf::INSTRUCTIONS");
+    if (info->num_cntrs == 0)
+        survey_counters(info, cores_are_arm() ? "r11" : "rc0");
+}
+
+static int perf_next(struct cursor *cursor, enum walk step, char name[NAME_SIZE])
+{
+    return walk_events(false, cursor, step, name);
+}
+
+static int perf_lookup(const char *name, struct cursor *cursor)
+{
+    struct meaning meaning;
+    int status = name_meaning(name, &meaning);
+
+    *cursor = meaning.cursor;
+    return status;
+}
+
+static int perf_describe(const char *name, PAPI_event_info_t *info)
+{
+    struct meaning meaning;
+    const struct event_attr *attr = &meaning.encoding.attr;
+    int status = name_meaning(name, &meaning);
+
+    /* The walk lists events that need a unit mask, or a term, before they can be encoded. */
+    if (status != PAPI_OK && meaning.name.pmu[0] && pmu_index(meaning.name.pmu) >= 0)
+        meaning.named_by = pmu_at(pmu_index(meaning.name.pmu));
+    if (meaning.named_by)
+        terms_describe(meaning.named_by, meaning.name.body, info);
+    else if (meaning.from_tables || status != PAPI_OK)
+        table_describe(meaning.name.body, info);
+    else
+        snprintf(info->long_descr, sizeof info->long_descr, "An event of the core, given by its raw code");
+    if (status == PAPI_OK && attr->type == TYPE_SOFTWARE && attr->config <= SW_TASK_CLOCK)
+        strcpy(info->units, "ns");
+    return PAPI_OK;
+}
+
+static int perf_cores(struct core_identity cores[MAX_CORE_KINDS])
+{
+    const struct event_table *table = cores_count() == 1 ? table_of_core() : NULL;
+
+    for (int i = 0; i < cores_count(); i++) {
+        cores[i].cpu = core_at(i)->model;
+        snprintf(cores[i].kernel_pmu, sizeof cores[i].kernel_pmu, "%s", core_at(i)->pmu ? core_at(i)->pmu->name : "");
+        snprintf(cores[i].pfm_pmu, sizeof cores[i].pfm_pmu, "%s", table ? table->name : "");
+    }
+    return cores_count();
+}
+
+const struct component perf_event_component = {
+    .name = "perf_event",
+    .short_name = "perf",
+    .description = "CPU counters and software events, through Linux perf_event",
+    .init = perf_init,
+    .survey = perf_survey,
+    .shutdown = pmus_release,
+    .next = perf_next,
+    .lookup = perf_lookup,
+    .describe = perf_describe,
+    .open = perf_open,
+    .close = counters_close,
+    .coverage = counters_coverage,
+    .overflowed = counters_overflowed,
+    .resume = counters_resume,
+    .cores = perf_cores,
+    .check_hardware = explain_missing_pmu,
+};

@@ -1,0 +1,13 @@
+/* Shared by the calls that give out a component's info. Both need the lock. */
+#ifndef API_COMPONENTS_H
+#define API_COMPONENTS_H
+
+#include "papi.h"
+
+/* With everything filled in, if the library is running. */
+const PAPI_component_info_t *components_full_info(int index);
+
+/* A program that took the pointer before init expects to find it filled in afterwards. */
+void components_complete_early_info(void);
+
+#endif

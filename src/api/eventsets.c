@@ -1,0 +1,227 @@
+/* Making event sets, and putting events in and taking them out. */
+#include "api/sets.h"
+#include "core/counting.h"
+#include "core/describe.h"
+#include "core/registry.h"
+
+int set_apply(struct eventset *set, set_change *change, const void *argument)
+{
+    struct contents draft;
+    int status = eventset_draft(set, &draft);
+
+    if (status == PAPI_OK)
+        status = change(&draft, argument);
+    if (status == PAPI_OK)
+        return eventset_commit(set, &draft);
+    eventset_abandon(&draft);
+    return status;
+}
+
+int api_change_set(int handle, set_change *change, const void *argument)
+{
+    struct eventset *set;
+    int status = api_enter_set(handle, &set);
+
+    return api_leave(status == PAPI_OK ? set_apply(set, change, argument) : status);
+}
+
+int PAPI_create_eventset(int *handle)
+{
+    int status = api_enter();
+
+    if (status == PAPI_OK && !handle)
+        status = fail_null("set");
+    if (status == PAPI_OK && *handle != PAPI_NULL)
+        status = fail(PAPI_EINVAL, "the handle holds %d; set it to PAPI_NULL before PAPI_create_eventset", *handle);
+    return api_leave(status == PAPI_OK ? eventset_create(handle) : status);
+}
+
+int PAPI_destroy_eventset(int *handle)
+{
+    struct eventset *set;
+
+    if (!handle)
+        return api_result(fail_null("set"));
+    int status = api_enter_set(*handle, &set);
+    if (status == PAPI_OK)
+        status = eventset_destroy(set);
+    if (status == PAPI_OK)
+        *handle = PAPI_NULL;
+    return api_leave(status);
+}
+
+static int clear(struct contents *draft, const void *unused)
+{
+    (void)unused;
+    *draft = (struct contents){.component = UNBOUND, .scope.cpu = -1, .members = draft->members};
+    return PAPI_OK;
+}
+
+int PAPI_cleanup_eventset(int handle)
+{
+    return api_change_set(handle, clear, NULL);
+}
+
+static int assign(struct contents *draft, const void *component)
+{
+    int status = component_check_index(*(const int *)component);
+
+    return status == PAPI_OK ? eventset_bind(draft, *(const int *)component) : status;
+}
+
+int PAPI_assign_eventset_component(int handle, int component)
+{
+    return api_change_set(handle, assign, &component);
+}
+
+static int add_code(struct contents *draft, const void *argument)
+{
+    struct member member = {.code = *(const int *)argument, .coverage = 1};
+    int status = recipe_for(member.code, &member.recipe);
+
+    if (status == PAPI_ENOEVNT && IS_PRESET(member.code))
+        recipes_suggest();
+    if (status != PAPI_OK)
+        return status;
+    if (eventset_member(draft, member.code) >= 0)
+        return fail(PAPI_ECNFLCT, "%s is in the set already; add each event once", catalog_name(member.code));
+    if (draft->count == MAX_NATIVES)
+        return fail(PAPI_ECOUNT, "a set holds at most %d events; use a second set", MAX_NATIVES);
+    status = eventset_bind(draft, member.recipe->component);
+    /* The cores' events are all totals. */
+    if (status == PAPI_OK && draft->component != PRESET_COMPONENT)
+        status = describe_is_level(member.recipe, &member.is_level);
+    draft->members[draft->count++] = member;
+    return status;
+}
+
+static int remove_code(struct contents *draft, const void *argument)
+{
+    int code = *(const int *)argument, index = eventset_member(draft, code);
+
+    if (index < 0)
+        return fail(PAPI_EINVAL, "%s is not in the set; PAPI_list_events gives those that are",
+                    catalog_check_code(code) == PAPI_OK ? catalog_name(code) : "that code");
+    for (draft->count--; index < draft->count; index++)
+        draft->members[index] = draft->members[index + 1];
+    return PAPI_OK;
+}
+
+static int add_name(struct contents *draft, const void *name)
+{
+    int code, status = name ? catalog_code(name, &code) : fail_null("name");
+
+    return status == PAPI_OK ? add_code(draft, &code) : status;
+}
+
+static int remove_name(struct contents *draft, const void *name)
+{
+    int code, status = name ? catalog_code(name, &code) : fail_null("name");
+
+    return status == PAPI_OK ? remove_code(draft, &code) : status;
+}
+
+int PAPI_add_event(int handle, int code)
+{
+    return api_change_set(handle, add_code, &code);
+}
+
+int PAPI_remove_event(int handle, int code)
+{
+    return api_change_set(handle, remove_code, &code);
+}
+
+int PAPI_add_named_event(int handle, const char *name)
+{
+    return api_change_set(handle, add_name, name);
+}
+
+int PAPI_remove_named_event(int handle, const char *name)
+{
+    return api_change_set(handle, remove_name, name);
+}
+
+/* A failure after the first gives the number that succeeded. */
+static int change_each(int handle, set_change *change, const int *codes, int count)
+{
+    if (!codes || count < 1)
+        return api_result(fail(PAPI_EINVAL, "give an array of at least one event code"));
+    for (int done = 0; done < count; done++) {
+        int status = api_change_set(handle, change, &codes[done]);
+
+        if (status != PAPI_OK)
+            return done ? done : status;
+    }
+    return PAPI_OK;
+}
+
+int PAPI_add_events(int handle, int *codes, int count)
+{
+    return change_each(handle, add_code, codes, count);
+}
+
+int PAPI_remove_events(int handle, int *codes, int count)
+{
+    return change_each(handle, remove_code, codes, count);
+}
+
+int PAPI_list_events(int handle, int *codes, int *count)
+{
+    struct eventset *set;
+    int status = api_enter_set(handle, &set);
+
+    if (status == PAPI_OK && (!count || *count < 0 || (*count > 0 && !codes)))
+        status =
+            fail(PAPI_EINVAL, "count must point to the length of the array, or to 0 to ask for the number of events");
+    if (status != PAPI_OK)
+        return api_leave(status);
+    for (int i = 0; i < *count && i < set->contents.count; i++)
+        codes[i] = set->contents.members[i].code;
+    if (*count == 0 || *count > set->contents.count)
+        *count = set->contents.count;
+    return api_leave(PAPI_OK);
+}
+
+int PAPI_num_events(int handle)
+{
+    struct eventset *set;
+    int status = api_enter_set(handle, &set);
+
+    return api_leave(status == PAPI_OK ? set->contents.count : status);
+}
+
+static int state_of(const struct eventset *set)
+{
+    const struct scope *scope = &set->contents.scope;
+    int state = (set->running ? PAPI_RUNNING : PAPI_STOPPED) | (scope->multiplex ? PAPI_MULTIPLEXING : 0) |
+                (scope->attached ? PAPI_ATTACHED : 0) | (scope->cpu >= 0 ? PAPI_CPU_ATTACHED : 0);
+
+    for (int i = 0; i < set->contents.count; i++) {
+        const struct trigger *trigger = &set->contents.members[i].trigger;
+
+        state |= (trigger->threshold ? PAPI_OVERFLOWING : 0) | (trigger->profile ? PAPI_PROFILING : 0);
+    }
+    return state;
+}
+
+int PAPI_state(int handle, int *state)
+{
+    struct eventset *set;
+    int status = api_enter_set(handle, &set);
+
+    if (status == PAPI_OK && !state)
+        status = fail_null("state");
+    if (status == PAPI_OK)
+        *state = state_of(set);
+    return api_leave(status);
+}
+
+int PAPI_get_eventset_component(int handle)
+{
+    struct eventset *set;
+    int status = api_enter_set(handle, &set);
+
+    if (status == PAPI_OK)
+        status = counting_check_bound(set);
+    return api_leave(status == PAPI_OK ? set->contents.component : status);
+}

@@ -1,0 +1,22 @@
+#include "api/guard.h"
+
+#include "api/debug.h"
+#include "core/library.h"
+#include "core/lock.h"
+
+int api_enter(void)
+{
+    library_lock();
+    return library_check_started();
+}
+
+int api_leave(int status)
+{
+    library_unlock();
+    return api_result(status);
+}
+
+int api_result(int status)
+{
+    return status < 0 ? debug_report(status) : status;
+}

@@ -1,0 +1,245 @@
+#include "core/counting.h"
+
+#include "core/overflow.h"
+#include "core/registry.h"
+
+int counting_check_bound(const struct eventset *set)
+{
+    if (set->contents.component == UNBOUND)
+        return fail(PAPI_ENOCMP, "event set %d has no event, and so no component; add an event first", set->handle);
+    return PAPI_OK;
+}
+
+static const struct counter_calls *calls_for_this_thread(const struct eventset *set)
+{
+    return set->opened_by == arch_thread() ? set->counters->own_thread : set->counters->any_thread;
+}
+
+/* Only for the owner. */
+static void open_direct_route(const struct eventset *set, const struct counter_calls *calls)
+{
+    if (set->is_direct && calls != set->counters->any_thread) {
+        slots[set->handle].counters = set->counters;
+        slots[set->handle].direct = *calls;
+    }
+}
+
+static void close_direct_route(const struct eventset *set)
+{
+    slots[set->handle].direct = (struct counter_calls){0};
+}
+
+static void count_running(const struct eventset *set, int change)
+{
+    struct thread *thread = set->thread;
+
+    if (!thread || !eventset_counts_its_owner(set))
+        return;
+    int running = atomic_load_explicit(&thread->running_sets, memory_order_relaxed);
+    atomic_store_explicit(&thread->running_sets, running + change, memory_order_relaxed);
+    if (change > 0)
+        thread->newest_started = set->serial;
+}
+
+int counting_begin_start(struct eventset *set, const struct counter_calls **calls)
+{
+    int status = set->has_triggers ? overflow_prepare(set) : PAPI_OK;
+
+    if (status != PAPI_OK)
+        return status;
+    for (int i = 0; i < set->contents.count; i++)
+        set->contents.members[i].offset = 0;
+    *calls = calls_for_this_thread(set);
+    open_direct_route(set, *calls);
+    count_running(set, 1);
+    set->running = set->has_measured = true;
+    return PAPI_OK;
+}
+
+static void mark_stopped(struct eventset *set)
+{
+    if (set->has_triggers)
+        overflow_disarm(set);
+    close_direct_route(set);
+    count_running(set, -1);
+    set->running = false;
+}
+
+void counting_end_start(struct eventset *set, int status)
+{
+    if (status == PAPI_OK)
+        overflow_arm(set);
+    else
+        mark_stopped(set);
+}
+
+static long long wrapping_sum(long long one, long long other)
+{
+    return (long long)((unsigned long long)one + (unsigned long long)other);
+}
+
+/* Terms are not read at quite the same instant, and estimates are rough, so a difference can dip below 0. */
+static long long value_of(const struct eventset *set, const struct member *member, const long long *natives)
+{
+    const struct recipe *recipe = member->recipe;
+
+    if (!recipe->formula)
+        return wrapping_sum(natives[member->positions[0]], member->offset);
+    long long value = formula_evaluate(recipe->formula, natives, member->positions, recipe->max_hz);
+    if (value < 0 && (IS_PRESET(member->code) || set->contents.scope.multiplex))
+        value = 0;
+    return wrapping_sum(value, member->offset);
+}
+
+int counting_finish_stop(struct eventset *set, int status, long long *values)
+{
+    mark_stopped(set);
+    set->stop_status = status;
+    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
+        struct member *member = &set->contents.members[i];
+
+        member->value = value_of(set, member, set->last_natives);
+        if (values)
+            values[i] = member->value;
+    }
+    return status;
+}
+
+static int last_values(const struct eventset *set, long long *values)
+{
+    if (set->stop_status != PAPI_OK)
+        return fail(set->stop_status, "event set %d has no values, because its last stop failed; start it again",
+                    set->handle);
+    for (int i = 0; i < set->contents.count && values; i++)
+        values[i] = set->contents.members[i].value;
+    return counting_check_bound(set);
+}
+
+int counting_stop(struct eventset *set, long long *values)
+{
+    if (!set->running)
+        return fail(set->contents.component == UNBOUND ? PAPI_ENOCMP : PAPI_ENOTRUN,
+                    "event set %d is not running; call PAPI_start first", set->handle);
+    if (!set->counters) {
+        set->running = false;
+        return last_values(set, values);
+    }
+    /* First, or a late signal would switch the counters back on. */
+    if (set->has_triggers)
+        overflow_disarm(set);
+    return counting_finish_stop(set, calls_for_this_thread(set)->stop(set->counters, set->last_natives), values);
+}
+
+static bool is_counting(const struct eventset *set)
+{
+    return set->running && set->counters;
+}
+
+static int sample(struct eventset *set, bool take, long long *values)
+{
+    long long natives[MAX_NATIVES];
+
+    if (!is_counting(set))
+        return last_values(set, values);
+    const struct counter_calls *calls = calls_for_this_thread(set);
+    int status = (take ? calls->take : calls->read)(set->counters, natives);
+    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++)
+        values[i] = value_of(set, &set->contents.members[i], natives);
+    return status;
+}
+
+static int sample_quietly(struct eventset *set, bool take, long long *values)
+{
+    if (!is_counting(set))
+        return last_values(set, values);
+    bool warned = atomic_load_explicit(&set->counters->warned, memory_order_relaxed);
+    atomic_store_explicit(&set->counters->warned, true, memory_order_relaxed);
+    int status = sample(set, take, values);
+    atomic_store_explicit(&set->counters->warned, warned, memory_order_relaxed);
+    return status;
+}
+
+int counting_read(struct eventset *set, long long *values)
+{
+    return sample(set, false, values);
+}
+
+int counting_peek(struct eventset *set, long long *values)
+{
+    return sample_quietly(set, false, values);
+}
+
+/* The values that were just taken become the members' zero. */
+static void move_zero(struct eventset *set, const long long *taken)
+{
+    for (int i = 0; i < set->contents.count; i++) {
+        struct member *member = &set->contents.members[i];
+
+        member->trigger.due = wrapping_sum(member->trigger.due, -taken[i]);
+        member->offset = member->value = 0;
+    }
+}
+
+int counting_accum(struct eventset *set, long long *values)
+{
+    long long taken[MAX_NATIVES];
+    int status = sample(set, true, taken);
+
+    if (status != PAPI_OK)
+        return status;
+    for (int i = 0; i < set->contents.count; i++)
+        values[i] = wrapping_sum(values[i], taken[i]);
+    move_zero(set, taken);
+    return PAPI_OK;
+}
+
+int counting_reset(struct eventset *set)
+{
+    long long taken[MAX_NATIVES];
+
+    if (!is_counting(set))
+        set->stop_status = PAPI_OK;
+    int status = sample_quietly(set, true, taken);
+    if (status == PAPI_OK)
+        move_zero(set, taken);
+    return status;
+}
+
+int counting_write(struct eventset *set, const long long *values)
+{
+    static const long long zeros[MAX_NATIVES];
+    int status = counting_reset(set);
+
+    if (status != PAPI_OK)
+        return status;
+    close_direct_route(set);
+    for (int i = 0; i < set->contents.count; i++) {
+        struct member *member = &set->contents.members[i];
+
+        /* A level has no zero to move. */
+        if (member->is_level)
+            continue;
+        member->value = values[i];
+        member->offset = (long long)((unsigned long long)values[i] - (unsigned long long)value_of(set, member, zeros));
+        member->trigger.due = wrapping_sum(member->trigger.due, values[i]);
+    }
+    return PAPI_OK;
+}
+
+int counting_coverage(struct eventset *set, double *shares)
+{
+    const struct component *component = component_at(set->contents.component);
+    bool ask = set->has_measured && component->coverage;
+    double natives[MAX_NATIVES];
+    int status = ask ? component->coverage(set->counters, natives) : PAPI_OK;
+
+    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
+        const struct member *member = &set->contents.members[i];
+
+        shares[i] = set->has_measured ? 1 : member->coverage;
+        for (int k = 0; ask && k < member->recipe->count; k++)
+            if (natives[member->positions[k]] < shares[i])
+                shares[i] = natives[member->positions[k]];
+    }
+    return status;
+}

@@ -1,0 +1,393 @@
+#include "core/recipes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/registry.h"
+#include "os/machine.h"
+
+enum { ALL_KINDS = -1, MAX_NESTING = 64, MOST_SUGGESTIONS = 6 };
+
+static struct recipe *newest;
+static int nesting;
+
+static struct {
+    int edition;
+    const struct recipe *recipes[PRESET_COUNT];
+    bool refused[PRESET_COUNT];
+} verdicts;
+
+static int resolve(int code, int kind, bool with_overrides, const struct recipe **recipe);
+
+static int new_recipe(int room, struct recipe **recipe)
+{
+    *recipe = calloc(1, sizeof **recipe + (size_t)room * sizeof(struct term));
+    return *recipe ? PAPI_OK : fail_no_memory();
+}
+
+static void discard(struct recipe *recipe)
+{
+    if (recipe)
+        formula_free(recipe->formula);
+    free(recipe);
+}
+
+static const struct recipe *keep(struct recipe *recipe)
+{
+    recipe->older = newest;
+    return newest = recipe;
+}
+
+static int recipe_of_native(struct native_event *native, const struct recipe **found)
+{
+    struct recipe *recipe;
+
+    if (!native->recipe) {
+        if (new_recipe(1, &recipe) != PAPI_OK)
+            return PAPI_ENOMEM;
+        recipe->component = native->component;
+        recipe->sums_terms = true;
+        recipe->terms[recipe->count++].native = native;
+        native->recipe = keep(recipe);
+    }
+    *found = native->recipe;
+    return PAPI_OK;
+}
+
+int recipe_try(const struct recipe *recipe, struct scope scope)
+{
+    const struct component *component = component_at(recipe->component);
+    struct native_request *natives = calloc((size_t)recipe->count, sizeof *natives);
+    const struct request request = {.natives = natives, .count = recipe->count, .scope = scope, .trial = true};
+    struct counters *counters;
+
+    if (!natives)
+        return fail_no_memory();
+    for (int i = 0; i < recipe->count; i++)
+        natives[i] = (struct native_request){.name = recipe->terms[i].native->name,
+                                             .complemented = recipe->terms[i].complemented};
+    int status = component->open(&request, &counters);
+    if (status == PAPI_OK)
+        component->close(counters);
+    free(natives);
+    return status;
+}
+
+static int position_of(struct recipe *recipe, struct term term)
+{
+    for (int i = 0; i < recipe->count; i++)
+        if (recipe->terms[i].native == term.native && recipe->terms[i].complemented == term.complemented)
+            return i;
+    recipe->terms[recipe->count] = term;
+    return recipe->count++;
+}
+
+/* Adds the part's terms to the whole, and gives the part's formula over those. */
+static int merge(struct recipe *whole, const struct recipe *part, bool complemented, struct formula **formula)
+{
+    struct formula **terms = calloc((size_t)part->count, sizeof(struct formula *));
+    int status = terms ? PAPI_OK : fail_no_memory();
+
+    for (int i = 0; i < part->count && status == PAPI_OK; i++)
+        status = formula_of_term(
+            position_of(whole, (struct term){part->terms[i].native, complemented || part->terms[i].complemented}),
+            &terms[i]);
+    if (status == PAPI_OK && part->formula) {
+        status = formula_substitute(part->formula, (const struct formula *const *)terms, formula);
+    } else if (status == PAPI_OK) {
+        *formula = terms[0];
+        terms[0] = NULL;
+    }
+    for (int i = 0; terms && i < part->count; i++)
+        formula_free(terms[i]);
+    free(terms);
+    return status;
+}
+
+/* The recipe in which the formula's term k is parts[k]. */
+static int combine(const struct formula *formula, const struct recipe *const *parts, int count, bool complemented,
+                   struct recipe **combined)
+{
+    struct formula *inner[MAX_TERMS] = {0};
+    struct recipe *recipe;
+    int room = 0;
+
+    for (int i = 0; i < count; i++) {
+        if (parts[i]->component != parts[0]->component)
+            return fail(
+                PAPI_ECOMBO,
+                "its terms belong to the components %s and %s, but a set counts on one; define an event for each",
+                component_at(parts[0]->component)->name, component_at(parts[i]->component)->name);
+        room += parts[i]->count;
+    }
+    int status = new_recipe(room, &recipe);
+    for (int i = 0; i < count && status == PAPI_OK; i++)
+        status = merge(recipe, parts[i], complemented, &inner[i]);
+    if (status == PAPI_OK && recipe->count > MAX_NATIVES)
+        status = fail(PAPI_EINVAL, "it comes to more than %d native events; split it", MAX_NATIVES);
+    if (status == PAPI_OK)
+        status = formula_substitute(formula, (const struct formula *const *)inner, &recipe->formula);
+    for (int i = 0; i < count; i++)
+        formula_free(inner[i]);
+    if (status != PAPI_OK) {
+        discard(recipe);
+        return status;
+    }
+    recipe->component = parts[0]->component;
+    recipe->max_hz = formula_uses_clock_rate(recipe->formula) ? machine_max_mhz() * 1000000LL : 0;
+    if (formula_is_first_term(recipe->formula)) {
+        formula_free(recipe->formula);
+        recipe->formula = NULL;
+    }
+    *combined = recipe;
+    return PAPI_OK;
+}
+
+static int resolve_term(const struct row *row, const char *term, int kind, const struct recipe **recipe)
+{
+    struct native_event *native;
+    char bound[NAME_SIZE];
+    int code, status = catalog_term(row, term, &code);
+
+    if (status != PAPI_OK)
+        return status;
+    /* In a user's row for a preset, that preset's own name means the table's definition. */
+    if (!IS_NATIVE(code))
+        return resolve(code, kind, row->overrides && code != (PAPI_PRESET_MASK | row->definition->preset), recipe);
+    native = native_with_code(code);
+    if (kind != ALL_KINDS && !strchr(term, '/')) {
+        snprintf(bound, sizeof bound, "%s/%s/", catalog_core(kind)->kernel_pmu, native->name);
+        status = native_named(bound, &native);
+    }
+    return status == PAPI_OK ? recipe_of_native(native, recipe) : status;
+}
+
+static int expand(struct row *row, int kind, struct recipe **recipe)
+{
+    const struct definition *definition = row->definition;
+    const struct recipe *parts[MAX_TERMS] = {0};
+    bool all_native = true;
+    int status = PAPI_OK;
+
+    if (definition->fault)
+        return fail(PAPI_ENOEVNT, "%s", definition->fault);
+    if (row->expanding)
+        return fail(PAPI_ENOEVNT, "%s is defined in terms of itself; break the circle", definition->name);
+    if (nesting == MAX_NESTING)
+        return fail(PAPI_EINVAL, "definitions are nested more than %d deep; use native events as terms", MAX_NESTING);
+    row->expanding = true;
+    nesting++;
+    for (int i = 0; i < definition->term_count && status == PAPI_OK; i++) {
+        status = resolve_term(row, definition->terms[i], kind, &parts[i]);
+        all_native &= status == PAPI_OK && !parts[i]->definition;
+    }
+    nesting--;
+    row->expanding = false;
+    if (status == PAPI_OK)
+        status = combine(definition->formula, parts, definition->term_count, false, recipe);
+    if (status != PAPI_OK)
+        return status;
+    (*recipe)->definition = definition;
+    (*recipe)->as_written = all_native && (*recipe)->count == definition->term_count;
+    (*recipe)->sums_terms =
+        formula_is_first_term(definition->formula) && parts[0]->sums_terms && (*recipe)->count == parts[0]->count;
+    return PAPI_OK;
+}
+
+/* The row's recipe, if the kernel accepts it. */
+static int try_row(struct row *row, int kind, const struct recipe **found)
+{
+    struct recipe *recipe = NULL;
+    int status = row->recipes[1 + kind] ? PAPI_OK : expand(row, kind, &recipe);
+
+    if (recipe) {
+        status = recipe_try(recipe, component_own_scope(recipe->component));
+        if (status == PAPI_OK)
+            row->recipes[1 + kind] = keep(recipe);
+        else
+            discard(recipe);
+    }
+    /* The innermost row of a file is the one to look at. */
+    if (status != PAPI_OK && row->serial > 0 &&
+        strncmp(error_text(), row->definition->source, strlen(row->definition->source)) != 0)
+        error_set("%s:%d: %s", row->definition->source, row->definition->line, error_text());
+    *found = row->recipes[1 + kind];
+    return status;
+}
+
+static bool may_pass(int status)
+{
+    return status == PAPI_ENOMEM || status == PAPI_ECOUNT || status == PAPI_ESYS;
+}
+
+/* The first row for this kind of core that can count; *chosen is NULL if there is no row at all. With whole, a row for
+ * all kinds is tried on all of them at once. */
+static int choose_row(int code, int kind, bool whole, bool with_overrides, struct row **chosen,
+                      const struct recipe **recipe)
+{
+    const unsigned all = (1U << catalog_core_count()) - 1;
+    char reason[ERROR_SIZE];
+    struct row *row;
+    int first_status = catalog_rows(code, kind, with_overrides, &row);
+
+    *chosen = NULL;
+    for (; row && !may_pass(first_status); row = row->next) {
+        if (!(row->definition->cores >> kind & 1))
+            continue;
+        int status = try_row(row, whole && row->definition->cores == all ? ALL_KINDS : kind, recipe);
+        if (status == PAPI_OK || may_pass(status)) {
+            *chosen = row;
+            return status;
+        }
+        if (!*chosen) {
+            *chosen = row;
+            first_status = status;
+            snprintf(reason, sizeof reason, "%s", error_text());
+        }
+    }
+    return *chosen ? fail(first_status, "%s", reason) : first_status;
+}
+
+static int refuse_undefined(int code, int kind)
+{
+    const struct core_identity *core = catalog_core(kind);
+    bool hybrid = catalog_core_count() > 1;
+
+    return fail(PAPI_ENOEVNT, "%s has no definition for %s%sthis CPU (%s); PAPI_USER_EVENTS_FILE can add one",
+                catalog_name(code), hybrid ? core->kernel_pmu : "", hybrid ? " of " : "", core->cpu.name);
+}
+
+static int sum_kinds(struct row *const *rows, bool complete, const struct recipe **found)
+{
+    const struct recipe *parts[MAX_CORE_KINDS];
+    const struct definition *definition = NULL;
+    struct formula *sum = NULL;
+    struct recipe *recipe;
+    bool sums_terms = true;
+    int count = 0, status = PAPI_OK;
+
+    for (int kind = 0; kind < catalog_core_count() && status == PAPI_OK; kind++) {
+        if (!rows[kind])
+            continue;
+        status = try_row(rows[kind], kind, &parts[count]);
+        if (status != PAPI_OK)
+            return status;
+        if (complete && parts[count]->formula && !formula_is_linear(parts[count]->formula))
+            return fail(
+                PAPI_ENOEVNT,
+                "%s is a ratio, which cannot be summed over kinds of core; define it once, over events that are",
+                rows[kind]->definition->name);
+        definition = definition ? definition : rows[kind]->definition;
+        sums_terms &= parts[count++]->sums_terms;
+    }
+    status = formula_compile(count > 1 ? DERIVED_ADD : NOT_DERIVED, NULL, count, &sum);
+    if (status == PAPI_OK)
+        status = combine(sum, parts, count, complete, &recipe);
+    formula_free(sum);
+    if (status != PAPI_OK)
+        return status;
+    recipe->definition = definition;
+    recipe->sums_terms = sums_terms;
+    *found = keep(recipe);
+    return PAPI_OK;
+}
+
+static int resolve(int code, int kind, bool with_overrides, const struct recipe **recipe)
+{
+    struct row *rows[MAX_CORE_KINDS] = {0};
+    bool complete = true, alike = true;
+
+    for (int k = kind == ALL_KINDS ? 0 : kind; k < catalog_core_count(); k++) {
+        int status = choose_row(code, k, kind == ALL_KINDS, with_overrides, &rows[k], recipe);
+
+        /* A user's event may be meant for one kind of core alone. */
+        if (status == PAPI_OK && !rows[k] && (IS_PRESET(code) || kind != ALL_KINDS))
+            status = refuse_undefined(code, k);
+        if (status != PAPI_OK || kind != ALL_KINDS)
+            return status;
+        complete &= rows[k] != NULL;
+        alike &= rows[k] == rows[0];
+    }
+    return alike ? PAPI_OK : sum_kinds(rows, complete, recipe);
+}
+
+static int resolve_preset(int code, const struct recipe **recipe)
+{
+    char reason[ERROR_SIZE];
+    int status = resolve(code, ALL_KINDS, true, recipe);
+
+    if (status == PAPI_OK || may_pass(status))
+        return status;
+    snprintf(reason, sizeof reason, "%s", error_text());
+    struct row *override;
+    catalog_rows(code, 0, true, &override);
+    if (!(override && override->serial > 0) && component_at(PRESET_COMPONENT)->check_hardware() != PAPI_OK)
+        return fail(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", catalog_name(code), error_text());
+    if (strncmp(reason, catalog_name(code), strlen(catalog_name(code))) == 0)
+        return fail(status, "%s", reason);
+    return fail(status == PAPI_EATTR ? PAPI_ENOEVNT : status, "%s cannot be counted: %s", catalog_name(code), reason);
+}
+
+static void forget_stale_verdicts(void)
+{
+    if (verdicts.edition != catalog_edition()) {
+        memset(&verdicts, 0, sizeof verdicts);
+        verdicts.edition = catalog_edition();
+    }
+}
+
+int recipe_for(int code, const struct recipe **recipe)
+{
+    int index = code & PAPI_UE_AND_MASK, status = catalog_check_code(code);
+
+    if (status != PAPI_OK)
+        return status;
+    if (IS_NATIVE(code))
+        return recipe_of_native(native_with_code(code), recipe);
+    if (IS_USER_DEFINED(code))
+        return resolve(code, ALL_KINDS, true, recipe);
+    forget_stale_verdicts();
+    *recipe = verdicts.recipes[index];
+    status = component_ready(PRESET_COMPONENT);
+    if (status == PAPI_OK && !*recipe)
+        status = resolve_preset(code, recipe);
+    verdicts.recipes[index] = status == PAPI_OK ? *recipe : NULL;
+    verdicts.refused[index] = status == PAPI_ENOEVNT;
+    return status;
+}
+
+bool recipe_exists(int code)
+{
+    const struct recipe *recipe;
+
+    forget_stale_verdicts();
+    return !(IS_PRESET(code) && verdicts.refused[code & PAPI_UE_AND_MASK]) && recipe_for(code, &recipe) == PAPI_OK;
+}
+
+void recipes_suggest(void)
+{
+    char reason[ERROR_SIZE];
+    int available[PAPI_END_idx], count = 0;
+
+    snprintf(reason, sizeof reason, "%s", error_text());
+    for (int i = 0; i < PAPI_END_idx; i++)
+        if (recipe_exists(PAPI_PRESET_MASK | i))
+            available[count++] = i;
+    error_set("%s", reason);
+    for (int i = 0; i < count && i < MOST_SUGGESTIONS; i++)
+        error_append("%s%s", i ? ", " : "; presets that count here: ", presets[available[i]].name);
+    if (count > MOST_SUGGESTIONS)
+        error_append(" and %d more, which papi_avail -a lists", count - MOST_SUGGESTIONS);
+}
+
+void recipes_release(void)
+{
+    while (newest) {
+        struct recipe *older = newest->older;
+
+        discard(newest);
+        newest = older;
+    }
+    memset(&verdicts, 0, sizeof verdicts);
+}

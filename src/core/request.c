@@ -1,0 +1,165 @@
+#include "core/request.h"
+
+#include <stdlib.h>
+
+#include "core/overflow.h"
+#include "core/registry.h"
+
+struct scope scope_with_defaults(struct scope scope, int component)
+{
+    struct scope defaults = component_default_scope(component);
+
+    if (!scope.domain) {
+        scope.domain = defaults.domain;
+        scope.domain_chosen = defaults.domain_chosen;
+    }
+    if (!scope.granularity)
+        scope.granularity = defaults.granularity;
+    return scope;
+}
+
+static int open_nothing(const struct scope *scope, int component)
+{
+    const struct request request = {.scope = *scope, .trial = true};
+    struct counters *counters;
+    int status = component_at(component)->open(&request, &counters);
+
+    if (status == PAPI_OK)
+        component_at(component)->close(counters);
+    return status;
+}
+
+static int refuse_domain(int domain, int component)
+{
+    const PAPI_component_info_t *info = component_info(component);
+    struct scope scope = component_own_scope(component);
+
+    /* If permission is the cause, the component has the words for it. */
+    scope.domain = domain;
+    if ((domain & ~info->available_domains) != PAPI_DOM_KERNEL || open_nothing(&scope, component) == PAPI_OK)
+        error_set("the %s component has no domain 0x%x; choose from 0x%x, or PAPI_DOM_ALL", info->name,
+                  (unsigned)(domain & ~info->available_domains), (unsigned)info->available_domains);
+    return PAPI_ENOSUPP;
+}
+
+int scope_check(struct scope *scope, int component)
+{
+    const PAPI_component_info_t *info = component_info(component);
+    bool counts_cpus = scope->granularity & (PAPI_GRN_SYS | PAPI_GRN_SYS_CPU);
+    const char *lacking = scope->attached && !info->attach              ? "attach to a thread"
+                          : scope->cpu >= 0 && !info->cpu               ? "attach to a CPU"
+                          : scope->inherit && !info->inherit            ? "be inherited"
+                          : scope->multiplex && !info->kernel_multiplex ? "multiplex"
+                                                                        : NULL;
+
+    if (scope->domain == PAPI_DOM_ALL)
+        scope->domain = info->available_domains;
+    if (scope->domain & ~info->available_domains)
+        return refuse_domain(scope->domain, component);
+    if (lacking)
+        return fail(PAPI_ECMP, "the %s component cannot %s; count its events in a set without that option", info->name,
+                    lacking);
+    if (scope->granularity & ~info->available_granularities)
+        return fail(PAPI_ECMP, "the %s component cannot count at granularity 0x%x; choose one of the bits 0x%x",
+                    info->name, (unsigned)scope->granularity, (unsigned)info->available_granularities);
+    if (counts_cpus && (scope->attached || scope->inherit))
+        return fail(PAPI_ECOMBO,
+                    "a set that counts whole CPUs cannot also follow a thread or its children; use a set for each");
+    return PAPI_OK;
+}
+
+int scope_try(struct scope *scope, int component)
+{
+    int status = component_ready(component);
+
+    if (status == PAPI_OK)
+        status = scope_check(scope, component);
+    return status == PAPI_OK ? open_nothing(scope, component) : status;
+}
+
+static int position_of(struct native_request *natives, int *count, struct native_request wanted)
+{
+    for (int i = 0; i < *count; i++)
+        if (natives[i].name == wanted.name && natives[i].period == wanted.period &&
+            natives[i].bundle == wanted.bundle && natives[i].complemented == wanted.complemented)
+            return i;
+    if (*count == MAX_NATIVES)
+        return fail(PAPI_ECOUNT, "a set holds at most %d native events; use a second set", MAX_NATIVES);
+    natives[*count] = wanted;
+    return (*count)++;
+}
+
+/* Gives the number of natives. When multiplexing, each event has its own, so that its terms count at the same times. */
+static int gather(struct contents *contents, struct native_request *natives, struct opened *opened)
+{
+    int count = 0, *position = opened->positions;
+
+    opened->is_direct = true;
+    for (int i = 0; i < contents->count; i++) {
+        struct member *member = &contents->members[i];
+        const struct recipe *recipe = member->recipe;
+
+        member->positions = position;
+        for (int k = 0; k < recipe->count; k++, position++) {
+            *position = position_of(natives, &count,
+                                    (struct native_request){
+                                        .name = recipe->terms[k].native->name,
+                                        .period = member->trigger.by_timer ? 0 : (uint64_t)member->trigger.threshold,
+                                        .bundle = contents->scope.multiplex ? i : 0,
+                                        .complemented = recipe->terms[k].complemented,
+                                    });
+            if (*position < 0)
+                return *position;
+        }
+        opened->is_direct &= !recipe->formula && recipe->count == 1 && member->positions[0] == i;
+    }
+    return count;
+}
+
+/* Options can come before the events, so an unbound set tries them on the component that most sets will have. */
+static int check_empty(struct contents *contents)
+{
+    struct scope *scope = &contents->scope, likely = scope_with_defaults(*scope, PRESET_COMPONENT);
+    bool has_target = scope->attached || scope->cpu >= 0 || scope->granularity > PAPI_GRN_THR;
+
+    if (contents->component != UNBOUND)
+        return has_target ? scope_try(scope, contents->component) : scope_check(scope, contents->component);
+    if (!has_target && !scope->domain)
+        return PAPI_OK;
+    int status = component_ready(PRESET_COMPONENT);
+    return status == PAPI_OK ? scope_try(&likely, PRESET_COMPONENT) : status;
+}
+
+int request_open(struct contents *contents, pid_t signalled, struct opened *opened)
+{
+    size_t terms = 0;
+
+    if (contents->count == 0)
+        return check_empty(contents);
+    int status = scope_check(&contents->scope, contents->component);
+    if (status == PAPI_OK)
+        status = overflow_check(contents);
+    if (status != PAPI_OK)
+        return status;
+    for (int i = 0; i < contents->count; i++)
+        terms += (size_t)contents->members[i].recipe->count;
+    struct native_request *natives = malloc(terms * sizeof *natives);
+    struct request request = {.natives = natives,
+                              .scope = contents->scope,
+                              .start_on_exec = contents->start_on_exec,
+                              .signalled = signalled,
+                              .signal_number = overflow_signal()};
+
+    opened->positions = malloc(terms * sizeof *opened->positions);
+    opened->natives = calloc(terms, sizeof *opened->natives);
+    status = request.count =
+        natives && opened->positions && opened->natives ? gather(contents, natives, opened) : fail_no_memory();
+    if (status >= 0)
+        status = component_at(contents->component)->open(&request, &opened->counters);
+    free(natives);
+    if (status != PAPI_OK) {
+        free(opened->positions);
+        free(opened->natives);
+    }
+    return status;
+}

@@ -1,0 +1,64 @@
+/* From a handle to its set, without the lock.
+ *
+ * A set has one owner, the thread that last changed or started it. The owner enters its slot with plain loads and
+ * stores on a line that no other thread writes. Any other thread takes the library's lock, and must evict the owner
+ * before it frees anything. */
+#ifndef CORE_SLOTS_H
+#define CORE_SLOTS_H
+
+#include "components/component.h"
+
+/* Handles are small and dense because programs index arrays with them. */
+enum { MAX_SETS = 65536 };
+
+struct slot {
+    _Alignas(64) atomic_uintptr_t owner;
+    atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
+    /* Set while the component's values are the set's own and it has a faster route for the owner. */
+    struct counters *counters;
+    struct counter_calls direct;
+    struct eventset *set;
+};
+
+extern struct slot slots[MAX_SETS];
+
+static ALWAYS_INLINE void slot_leave(struct slot *slot)
+{
+    atomic_store_explicit(&slot->depth, atomic_load_explicit(&slot->depth, memory_order_relaxed) - 1,
+                          memory_order_release);
+}
+
+/* NULL unless the calling thread owns the set. */
+static ALWAYS_INLINE struct slot *slot_enter(int handle)
+{
+    if (UNLIKELY((unsigned)handle >= MAX_SETS))
+        return NULL;
+    struct slot *slot = &slots[(unsigned)handle];
+    uintptr_t self = arch_thread();
+    if (UNLIKELY(atomic_load_explicit(&slot->owner, memory_order_relaxed) != self))
+        return NULL;
+    atomic_store_explicit(&slot->depth, atomic_load_explicit(&slot->depth, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
+    /* slots_fence gives this the force of a real fence. */
+    atomic_signal_fence(memory_order_seq_cst);
+    if (LIKELY(atomic_load_explicit(&slot->owner, memory_order_relaxed) == self))
+        return slot;
+    slot_leave(slot);
+    return NULL;
+}
+
+/* The rest needs the lock. */
+
+void slots_prepare(void);
+
+/* The lowest free handle. */
+int slot_take(struct eventset *set);
+void slot_free(int handle);
+
+/* Eviction has three steps, so that one fence serves many slots. The first is true if another thread was the owner.
+ * The last is false if that thread is still inside after a long wait: its set must then be left as it is. */
+bool slot_disown(int handle);
+void slots_fence(void);
+bool slot_await(int handle);
+
+#endif
