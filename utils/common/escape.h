@@ -13,6 +13,9 @@ void write_quoted(FILE *stream, const char *text);
 /* A CSV field of text: quoted if need be, and after an apostrophe if a spreadsheet would take it for a formula. */
 void write_csv_text(FILE *stream, const char *text);
 
+/* The same, but quoted unless it is empty. */
+void write_csv_prose(FILE *stream, const char *text);
+
 /* The content of an element, or of a quoted attribute, in XML or HTML. */
 void write_markup_text(FILE *stream, const char *text);
 

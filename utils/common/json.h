@@ -22,6 +22,11 @@ void json_put(json_t *object, const char *key, json_t *value); /* takes over val
 
 /* Writes the document and a newline, and releases it. */
 void json_print(FILE *stream, json_t *document);
+
+/* For a call to code that exists only with jansson. */
+#define WITH_JSON(call) (call)
+#else
+#define WITH_JSON(call) json_prepare(NULL)
 #endif
 
 #endif
