@@ -1,0 +1,203 @@
+#include <string.h>
+
+#include "utils/common/banner.h"
+#include "utils/common/events.h"
+
+enum { MAX_WORDS = 64, DESCRIPTION_WIDTH = 66 };
+
+struct words {
+    const char *text[MAX_WORDS];
+    int count;
+};
+
+static bool check, no_masks, itanium_only, json;
+static const char *chosen;
+static struct words included, excluded;
+
+static void add_word(struct words *words, const char *text)
+{
+    if (words->count == MAX_WORDS)
+        usage_error("-i and -x can each be given at most %d times", MAX_WORDS);
+    words->text[words->count++] = text;
+}
+
+static void include(const char *text)
+{
+    add_word(&included, text);
+}
+
+static void exclude(const char *text)
+{
+    add_word(&excluded, text);
+}
+
+static const struct flag flags[] = {
+    {'c', "check", NULL, "try each event, and mark with <NA> those that cannot count", .given = &check},
+    {'e', NULL, "EVENT", "describe one event", .text = &chosen},
+    {'i', NULL, "TEXT", "keep the events whose names hold TEXT, in any letter case", .take = include},
+    {'x', NULL, "TEXT", "leave out the events whose names hold TEXT", .take = exclude},
+    {0, "noqual", NULL, "leave out unit masks and modifiers", .given = &no_masks},
+    JSON_FLAG(&json),
+    {0, "darr", NULL, "keep Itanium's events with a data range: none", .given = &itanium_only},
+    {0, "dear", NULL, "keep Itanium's events with a data address: none", .given = &itanium_only},
+    {0, "iarr", NULL, "keep Itanium's events with an instruction range: none", .given = &itanium_only},
+    {0, "iear", NULL, "keep Itanium's events with an instruction address: none", .given = &itanium_only},
+    {0, "opcm", NULL, "keep Itanium's events that match opcodes: none", .given = &itanium_only},
+    {0, "nogroups", NULL, "has no effect", .given = NULL},
+    {0},
+};
+
+static const struct command command = {
+    .name = "papi_native_avail",
+    .summary = "Lists the native events of each component, with their unit masks.",
+    .flags = flags,
+};
+
+static const char modifiers[] = "Modifiers, which may follow the name of an event of the CPU:\n"
+                                "  :u      count in user mode\n"
+                                "  :k      count in the kernel\n"
+                                "  :h      count in the hypervisor\n"
+                                "  :cpu=N  count on CPU N only\n";
+
+static bool holds_any(const char *name, const struct words *words)
+{
+    for (int i = 0; i < words->count; i++)
+        if (strcasestr(name, words->text[i]))
+            return true;
+    return false;
+}
+
+/* Steps to the component's next event that the flags keep. */
+static bool next_listed(int *code, int component, PAPI_event_info_t *event)
+{
+    while (!itanium_only && next_native(code, component)) {
+        describe_event(*code, event);
+        if ((included.count == 0 || holds_any(event->symbol, &included)) && !holds_any(event->symbol, &excluded))
+            return true;
+    }
+    return false;
+}
+
+static bool next_listed_mask(int *code, PAPI_event_info_t *mask)
+{
+    if (no_masks || !next_mask(code))
+        return false;
+    describe_event(*code, mask);
+    return true;
+}
+
+static void print_box(int code, const PAPI_event_info_t *event)
+{
+    PAPI_event_info_t mask;
+
+    printf("| %-73s%4s|\n", event->symbol, check && !native_fits(PAPI_NULL, code) ? "<NA>" : "");
+    print_wrapped("|            ", event->long_descr, DESCRIPTION_WIDTH, "|");
+    if (*event->units)
+        printf("|     Units: %-66s|\n", event->units);
+    while (next_listed_mask(&code, &mask)) {
+        printf("|     %-69s%4s|\n", mask_name(event, &mask), check && !event_fits(PAPI_NULL, code) ? "<NA>" : "");
+        print_wrapped("|            ", mask_description(&mask), DESCRIPTION_WIDTH, "|");
+    }
+    print_rule('-', LINE_WIDTH);
+}
+
+static void print_list(void)
+{
+    PAPI_event_info_t event;
+    int total = 0;
+
+    for (int component = 0; component < PAPI_num_components(); component++) {
+        if (describe_component(component)->disabled)
+            continue;
+        print_rule('=', LINE_WIDTH - 1);
+        printf(" Native Events in Component: %s\n", describe_component(component)->name);
+        print_rule('=', LINE_WIDTH - 1);
+        for (int code = 0; next_listed(&code, component, &event); total++)
+            print_box(code, &event);
+    }
+    putchar('\n');
+    if (!no_masks)
+        puts(modifiers);
+    print_hardware_obstacle();
+    printf("Total events reported: %d\n", total);
+}
+
+static void print_one(int code)
+{
+    PAPI_event_info_t event, mask;
+
+    describe_event(code, &event);
+    printf("Event name:     %s\nDescription:    %s\n", event.symbol, event.long_descr);
+    if (*event.units)
+        printf("Units:          %s\n", event.units);
+    for (int count = 0; next_listed_mask(&code, &mask); count++) {
+        if (count == 0)
+            puts("\nQualifiers:         Name -- Description");
+        printf("      Info: %12s -- %s%s\n", mask_name(&event, &mask), mask_description(&mask),
+               check && !event_fits(PAPI_NULL, code) ? " <NA>" : "");
+    }
+    if (!no_masks)
+        printf("\n%s", modifiers);
+}
+
+static void print_text(int chosen_code)
+{
+    print_banner("Available native events and hardware information.");
+    if (chosen)
+        print_one(chosen_code);
+    else
+        print_list();
+}
+
+#ifdef HAVE_JANSSON
+static json_t *event_json(int code, const PAPI_event_info_t *event)
+{
+    json_t *masks = json_array();
+    PAPI_event_info_t mask;
+
+    for (int mask_code = code; next_listed_mask(&mask_code, &mask);)
+        json_array_append_new(masks, json_pack("{so so so}", "name", json_text(mask.symbol), "description",
+                                               json_text(mask_description(&mask)), "available",
+                                               check ? json_boolean(event_fits(PAPI_NULL, mask_code)) : json_null()));
+    return json_pack("{so ss so so so so}", "name", json_text(event->symbol), "component",
+                     describe_component(event->component_index)->name, "description", json_text(event->long_descr),
+                     "units", json_text(event->units), "available",
+                     check || chosen ? json_boolean(native_fits(PAPI_NULL, code)) : json_null(), "masks", masks);
+}
+
+static void print_json(int chosen_code)
+{
+    json_t *document = banner_json(), *events = json_array();
+    PAPI_event_info_t event;
+
+    if (chosen) {
+        describe_event(chosen_code, &event);
+        json_array_append_new(events, event_json(chosen_code, &event));
+    }
+    for (int component = 0; !chosen && component < PAPI_num_components(); component++)
+        for (int code = 0; next_listed(&code, component, &event);)
+            json_array_append_new(events, event_json(code, &event));
+    json_put(document, "events", events);
+    json_print(stdout, document);
+}
+#endif
+
+int main(int argc, char **argv)
+{
+    int code = 0;
+
+    command_parse(&command, argc, argv);
+    library_start();
+    if (chosen) {
+        code = event_named(chosen);
+        if (!IS_NATIVE(code))
+            die("%s is not a native event; use papi_avail -e", chosen);
+    }
+    if (json)
+        WITH_JSON(print_json(code));
+    else
+        print_text(code);
+    if (chosen && !native_fits(PAPI_NULL, code))
+        library_die(PAPI_query_event(code), "cannot count %s", chosen);
+    return command_finish(0);
+}
