@@ -8,7 +8,7 @@
 #include "components/vmware/events.h"
 #include "components/vmware/guestlib.h"
 #include "components/vmware/pseudo.h"
-#include "definitions/text.h"
+#include "os/ascii.h"
 #include "os/machine.h"
 
 /* The statistics and the pseudo-counters each work without the other. */
@@ -81,9 +81,14 @@ static int next(struct cursor *cursor, enum walk step, char name[NAME_SIZE])
 static int find_event(const char *name)
 {
     for (int event = 0; event < VMWARE_EVENTS; event++)
-        if (span_is((struct span){name, name + strlen(name)}, vmware_events[event].name))
+        if (ascii_equal(name, vmware_events[event].name))
             return event;
     return fail(PAPI_ENOEVNT, "the vmware component has no event '%s'; papi_native_avail lists them", name);
+}
+
+static bool claims(const char *name)
+{
+    return find_event(name) >= 0;
 }
 
 static int lookup(const char *name, struct cursor *cursor)
@@ -129,6 +134,7 @@ const struct component vmware_component = {
     .init = init,
     .shutdown = guestlib_unload,
     .next = next,
+    .claims = claims,
     .lookup = lookup,
     .describe = describe,
     .open = open_request,

@@ -94,7 +94,7 @@ contains
   end subroutine
 
   subroutine strings_are_cut_and_padded()
-    character(len=20000) :: long
+    character(len=70000) :: long
     character(len=40) :: name, description, short, note
     integer :: code, count
 
@@ -103,7 +103,7 @@ contains
     call PAPIF_event_name_to_code('PAPI_L1_DCM'//char(0)//'x', code, check); call expect(code == PAPI_L1_DCM, 'a NUL')
     name = 'PAPI_TOT_INS and more'
     call PAPIF_event_name_to_code(name(1:12), code, check); call expect(code == PAPI_TOT_INS, 'a substring')
-    long(20000:) = 'x'
+    long(70000:) = 'x'
     call PAPIF_event_name_to_code(long, code, check); call expect(check < 0, 'a long name')
     call PAPIF_event_name_to_code('', code, check); call expect(check < 0, 'an empty name')
 

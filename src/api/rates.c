@@ -1,6 +1,8 @@
 /* The rate calls. A thread measures one rate at a time: asking for another begins afresh. */
 #include "api/rates.h"
 
+#include <stddef.h>
+
 #include "api/guard.h"
 #include "api/implicit.h"
 #include "api/own_set.h"
@@ -24,15 +26,18 @@ static _Thread_local struct {
     struct interval total;
 } rate;
 
+/* A failed query would end a program that asked for PAPI_VERB_ESTOP. */
 static bool has_reference_cycles(void)
 {
     static atomic_bool warned;
-    PAPI_event_info_t info;
+    static PAPI_event_info_t info; /* too large for a small thread's stack; the lock guards it */
 
-    if (implicit_event_info(PAPI_REF_CYC, &info) == PAPI_OK && info.count > 0)
-        return true;
-    warn_once(&warned, "PAPI_epc gives 0 reference cycles, since PAPI_REF_CYC cannot count here");
-    return false;
+    api_enter();
+    bool available = implicit_event_info(PAPI_REF_CYC, &info) == PAPI_OK && info.count > 0;
+    api_leave(PAPI_OK);
+    if (!available)
+        warn_once(&warned, "PAPI_epc gives 0 reference cycles, since PAPI_REF_CYC cannot count here");
+    return available;
 }
 
 static int begin(enum kind kind, int code)

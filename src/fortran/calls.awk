@@ -11,19 +11,18 @@ BEGIN {
     mixed_case["papif_num_cmp_hwctrs"] = mixed_case["papif_num_hwctrs"] = mixed_case["papif_unlock"] = 1
 }
 
-function write_alias(alias, name, attributes) {
-    printf "__typeof__(%s) %s __attribute__((%s, alias(\"%s\")));\n", name, alias, attributes, name
+function write_alias(alias, name) {
+    printf "__typeof__(%s) %s __attribute__((visibility(\"default\"), alias(\"%s\")));\n", name, alias, name
 }
 
-function write_spellings(name, parameters,    attributes) {
-    attributes = "visibility(\"default\")" (FILENAME ~ /legacy\.c$/ ? ", weak" : "")
+function write_spellings(name, parameters) {
     sub(/id_function \*[a-z_]*/, "unsigned long (*)(void)", parameters)
-    printf "void %s(%s) __attribute__((%s));\n", name, parameters, attributes
-    write_alias(name "_", name, attributes)
-    write_alias(name "__", name, attributes)
-    write_alias(toupper(name), name, attributes)
+    printf "void %s(%s) __attribute__((visibility(\"default\")));\n", name, parameters
+    write_alias(name "_", name)
+    write_alias(name "__", name)
+    write_alias(toupper(name), name)
     if (name in mixed_case)
-        write_alias("PAPIF" substr(name, 6), name, attributes)
+        write_alias("PAPIF" substr(name, 6), name)
 }
 
 function declaration(parameter, dummy,    type, intent) {

@@ -31,32 +31,32 @@ void papif_set_debug(const int *level, int *check)
 
 void papif_perror(const char *prefix, int prefix_length)
 {
-    struct c_string copy;
+    char copy[room_for(prefix, prefix_length)];
 
-    PAPI_perror(from_fortran(&copy, prefix, prefix_length));
+    PAPI_perror(from_fortran(copy, sizeof copy, prefix));
 }
 
 /* ---- Regions ---- */
 
 void papif_hl_region_begin(const char *region, int *check, int region_length)
 {
-    struct c_string copy;
+    char copy[room_for(region, region_length)];
 
-    *check = PAPI_hl_region_begin(from_fortran(&copy, region, region_length));
+    *check = PAPI_hl_region_begin(from_fortran(copy, sizeof copy, region));
 }
 
 void papif_hl_read(const char *region, int *check, int region_length)
 {
-    struct c_string copy;
+    char copy[room_for(region, region_length)];
 
-    *check = PAPI_hl_read(from_fortran(&copy, region, region_length));
+    *check = PAPI_hl_read(from_fortran(copy, sizeof copy, region));
 }
 
 void papif_hl_region_end(const char *region, int *check, int region_length)
 {
-    struct c_string copy;
+    char copy[room_for(region, region_length)];
 
-    *check = PAPI_hl_region_end(from_fortran(&copy, region, region_length));
+    *check = PAPI_hl_region_end(from_fortran(copy, sizeof copy, region));
 }
 
 void papif_hl_stop(int *check)
@@ -93,9 +93,9 @@ void papif_add_events(const int *set, const int codes[], const int *count, int *
 
 void papif_add_named_event(const int *set, const char *name, int *check, int name_length)
 {
-    struct c_string copy;
+    char copy[room_for(name, name_length)];
 
-    *check = PAPI_add_named_event(*set, from_fortran(&copy, name, name_length));
+    *check = PAPI_add_named_event(*set, from_fortran(copy, sizeof copy, name));
 }
 
 void papif_remove_event(const int *set, const int *code, int *check)
@@ -110,9 +110,9 @@ void papif_remove_events(const int *set, const int codes[], const int *count, in
 
 void papif_remove_named_event(const int *set, const char *name, int *check, int name_length)
 {
-    struct c_string copy;
+    char copy[room_for(name, name_length)];
 
-    *check = PAPI_remove_named_event(*set, from_fortran(&copy, name, name_length));
+    *check = PAPI_remove_named_event(*set, from_fortran(copy, sizeof copy, name));
 }
 
 void papif_list_events(const int *set, int codes[], int *count, int *check)
@@ -190,9 +190,9 @@ void papif_event_code_to_name(const int *code, char *name, int *check, int name_
 
 void papif_event_name_to_code(const char *name, int *code, int *check, int name_length)
 {
-    struct c_string copy;
+    char copy[room_for(name, name_length)];
 
-    *check = PAPI_event_name_to_code(from_fortran(&copy, name, name_length), code);
+    *check = PAPI_event_name_to_code(from_fortran(copy, sizeof copy, name), code);
 }
 
 void papif_get_event_info(const int *code, char *symbol, char *long_descr, char *short_descr, int *count, char *note,
@@ -202,7 +202,7 @@ void papif_get_event_info(const int *code, char *symbol, char *long_descr, char 
     PAPI_event_info_t info;
 
     (void)flags;
-    *check = api_result(implicit_event_info(*code, &info));
+    *check = implicit_event_info(*code, &info);
     if (*check != PAPI_OK)
         return;
     to_fortran(symbol, symbol_length, info.symbol);
@@ -219,9 +219,9 @@ void papif_query_event(const int *code, int *check)
 
 void papif_query_named_event(const char *name, int *check, int name_length)
 {
-    struct c_string copy;
+    char copy[room_for(name, name_length)];
 
-    *check = PAPI_query_named_event(from_fortran(&copy, name, name_length));
+    *check = PAPI_query_named_event(from_fortran(copy, sizeof copy, name));
 }
 
 /* ---- Components and options ---- */

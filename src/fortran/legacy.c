@@ -1,4 +1,4 @@
-/* The Fortran twins of the calls in papi_legacy.h, written as calls.c says. Their names are weak, like those in C. */
+/* The Fortran twins of the calls in papi_legacy.h, written as calls.c says. */
 #include "papi_legacy.h"
 
 void papif_num_counters(int *count)

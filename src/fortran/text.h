@@ -2,13 +2,11 @@
 #ifndef FORTRAN_TEXT_H
 #define FORTRAN_TEXT_H
 
-/* More than any name that the library takes, so that a name which is cut here is still refused as too long. */
-struct c_string {
-    char text[4096 + 2];
-};
+#include <stddef.h>
 
-/* The text up to a NUL or the padding. */
-const char *from_fortran(struct c_string *copy, const char *text, int length);
+/* The size of a C copy of the text up to a NUL or the padding. It is bounded, so the copy may be on the stack. */
+size_t room_for(const char *text, int length);
+const char *from_fortran(char *copy, size_t room, const char *text);
 
 /* Cuts or pads, as an assignment does. */
 void to_fortran(char *text, int length, const char *source);

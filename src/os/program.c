@@ -11,8 +11,8 @@
 #include "os/fields.h"
 #include "os/files.h"
 
-/* The lines about memory follow the user's groups; this leaves room for more than a thousand. */
-enum { STATUS_SIZE = 16384 };
+/* The lines about memory follow the user's groups; this leaves room for thousands. */
+enum { STATUS_SIZE = 65536 };
 
 static void find_segments(const struct dl_phdr_info *object, PAPI_address_map_t *map)
 {
@@ -105,11 +105,9 @@ static long long shared_pages(void)
     return pages;
 }
 
-int program_memory(PAPI_dmem_info_t *info)
+static int read_sizes(char *status, PAPI_dmem_info_t *info)
 {
-    char status[STATUS_SIZE];
-
-    if (!file_text(status, sizeof status, "/proc/self/status") || field_number(status, "VmSize", -1) < 0)
+    if (!file_text(status, STATUS_SIZE, "/proc/self/status") || field_number(status, "VmSize", -1) < 0)
         return fail(PAPI_ESYS, "cannot read the memory sizes in /proc/self/status; check that /proc is mounted");
     *info = (PAPI_dmem_info_t){.peak = field_number(status, "VmPeak", 0),
                                .size = field_number(status, "VmSize", 0),
@@ -124,4 +122,13 @@ int program_memory(PAPI_dmem_info_t *info)
                                .pagesize = getpagesize(),
                                .pte = field_number(status, "VmPTE", 0)};
     return PAPI_OK;
+}
+
+int program_memory(PAPI_dmem_info_t *info)
+{
+    char *status = malloc(STATUS_SIZE);
+    int result = status ? read_sizes(status, info) : fail_no_memory();
+
+    free(status);
+    return result;
 }
