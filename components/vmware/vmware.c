@@ -74,7 +74,7 @@ static int next(struct cursor *cursor, enum walk step, char name[NAME_SIZE])
     if (step == WALK_NEXT_MASK || event >= listed_events())
         return PAPI_ENOEVNT;
     cursor->event = event;
-    snprintf(name, NAME_SIZE, "%s", vmware_events[event].name);
+    snprintf(name, NAME_SIZE, "vmware:::%s", vmware_events[event].name);
     return PAPI_OK;
 }
 

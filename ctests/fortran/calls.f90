@@ -47,6 +47,7 @@ contains
     call expect(check == PAPI_VER_CURRENT, 'library_init')
     set = PAPI_NULL
     call PAPIF_create_eventset(set, check); call ok('create_eventset')
+    check = PAPI_OK
     if (present(needed_event)) call PAPIF_query_named_event(needed_event, check)
     begins = check == PAPI_OK .or. failed
     if (begins) current = name
