@@ -1,4 +1,5 @@
 /* Checks papi_events.csv for every CPU that it names. table_faults.c shows that the checks find what they look for. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -78,7 +78,7 @@ const struct preset presets[PRESET_COUNT] = {
     {"PAPI_RES_STL", "Resource stall cycles", "Cycles lost for want of any resource of the core", MSC},
     {"PAPI_FP_STAL", "FP stall cycles", "Cycles lost for want of a floating-point resource", FP},
     {"PAPI_TOT_CYC", "Cycles", "Core cycles, at whatever rate the core was running", MSC},
-    {"PAPI_LST_INS", "Loads and stores", "Instructions that read or write memory", INS | MEM},
+    {"PAPI_LST_INS", "Loads and stores", "Load instructions plus store instructions", INS | MEM},
     {"PAPI_SYC_INS", "Synchronizing instructions", "Barriers, fences and other synchronizing instructions", INS},
     {"PAPI_L1_DCH", "L1 data hits", "Data accesses that hit the L1 cache", CACH | L1},
     {"PAPI_L2_DCH", "L2 data hits", "Data accesses that hit the L2 cache", CACH | L2},
@@ -132,9 +132,8 @@ const struct preset presets[PRESET_COUNT] = {
 
 int preset_index(const char *name)
 {
-    static const char prefix[] = "PAPI_";
-    enum { PREFIX_LENGTH = sizeof prefix - 1 };
-    char capitals[sizeof "PAPI_TOT_INS"] = {0}; /* no name is longer */
+    enum { PREFIX_LENGTH = sizeof "PAPI_" - 1 };
+    char capitals[PRESET_NAME_SIZE] = {0};
 
     /* Not toupper: in a Turkish locale it does not turn i into I. */
     for (size_t i = 0; name[i]; i++) {
@@ -142,16 +141,12 @@ int preset_index(const char *name)
             return -1;
         capitals[i] = (char)(name[i] >= 'a' && name[i] <= 'z' ? name[i] - 'a' + 'A' : name[i]);
     }
-    if (memcmp(capitals, prefix, PREFIX_LENGTH) != 0)
+    if (memcmp(capitals, "PAPI_", PREFIX_LENGTH) != 0)
         return -1;
 
-    /* Every row of the table comes through here at init, so two letters rule out most names without a call. */
-    const char *wanted = capitals + PREFIX_LENGTH;
-    for (int index = 0; index < PRESET_COUNT; index++) {
-        const char *known = presets[index].name + PREFIX_LENGTH;
-
-        if (memcmp(known, wanted, 2) == 0 && strcmp(known, wanted) == 0)
+    /* Every row of the table comes through here at init. The eight padded bytes compare as one word. */
+    for (int index = 0; index < PRESET_COUNT; index++)
+        if (memcmp(presets[index].name + PREFIX_LENGTH, capitals + PREFIX_LENGTH, sizeof capitals - PREFIX_LENGTH) == 0)
             return index;
-    }
     return -1;
 }

@@ -6,9 +6,10 @@
 
 /* PAPI 7.3 appends two, which only its callers see. */
 enum { PRESET_COUNT = PAPI_END_idx + 2 };
+enum { PRESET_NAME_SIZE = sizeof "PAPI_TOT_INS" };
 
 struct preset {
-    const char *name;
+    char name[PRESET_NAME_SIZE];
     const char *short_description;
     const char *long_description;
     unsigned categories; /* PAPI_PRESET_BIT_* */
