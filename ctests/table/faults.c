@@ -242,7 +242,8 @@ int check_raw_codes(const struct cpu_rows *rows)
             if (!is_raw(row->terms[k]))
                 continue;
             take_name(&note, name);
-            if (encode(rows->cpu, name, &config) != PFM_SUCCESS)
+            /* libpfm 4.13 gives TOPDOWN the event code 0 with every unit mask, where Intel's lists have 0xa4. */
+            if (starts_with(name, "TOPDOWN:") || encode(rows->cpu, name, &config) != PFM_SUCCESS)
                 continue;
             compared++;
             if (config != raw_code(row->terms[k]))
