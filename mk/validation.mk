@@ -1,0 +1,8 @@
+# validation_tests: the workloads whose counts are known, and the tests that use them.
+VALIDATION_PROGRAMS := obj/validation_tests/presets obj/validation_tests/run_workload
+
+TESTS += obj/validation_tests/presets $(srcdir)/validation_tests/workloads.sh
+TEST_HELPERS += obj/validation_tests/run_workload
+
+$(VALIDATION_PROGRAMS): %: %.o $(VALIDATION_OBJECTS) $(LIBPAPI)
+	$(LINK) $(filter %.o,$^) $(TEST_LIBS) -o $@

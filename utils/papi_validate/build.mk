@@ -1,0 +1,3 @@
+# mk/validation.mk links the same objects into the tests.
+VALIDATION_OBJECTS := $(call objects,$(call sources,$(patsubst %,validation_tests/%.c,arena loops_* validate workloads)))
+papi_validate_OBJECTS += $(VALIDATION_OBJECTS)
