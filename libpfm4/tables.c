@@ -23,21 +23,25 @@ static enum table_role role_of(const pfm_pmu_info_t *pmu)
     return strcmp(pmu->name, "ix86arch") == 0 ? TABLE_ARCHITECTURAL : TABLE_CORE;
 }
 
-static bool pmu_details(pfm_pmu_t id, pfm_pmu_info_t *pmu)
+static int pmu_details(pfm_pmu_t id, pfm_pmu_info_t *pmu)
 {
-    *pmu = (pfm_pmu_info_t){.size = sizeof *pmu};
-    return pfm_get_pmu_info(id, pmu) == PFM_SUCCESS;
+    pmu->size = sizeof *pmu;
+    return pfm_get_pmu_info(id, pmu);
 }
 
 void tables_load(void)
 {
-    pfm_pmu_info_t pmu;
+    pfm_pmu_info_t pmu = {0};
 
     table_count = 0;
     if (pfm_initialize() != PFM_SUCCESS)
         return;
     for (int id = 0; id < HIGHEST_PMU_ID && table_count < MAX_TABLES; id++) {
-        if (!pmu_details((pfm_pmu_t)id, &pmu) || !pmu.is_present)
+        int error = pmu_details((pfm_pmu_t)id, &pmu);
+
+        if (error == PFM_ERR_INVAL && id >= PFM_PMU_MAX)
+            break;
+        if (error != PFM_SUCCESS || !pmu.is_present)
             continue;
         table_ids[table_count] = pmu.pmu;
         tables[table_count++] = (struct event_table){pmu.name, role_of(&pmu), pmu.nevents > 0 ? pmu.first_event : -1};
@@ -101,10 +105,10 @@ bool table_find(const char *name, enum table_role *role, struct cursor *cursor)
 {
     const char *attributes;
     pfm_event_info_t details;
-    pfm_pmu_info_t pmu;
+    pfm_pmu_info_t pmu = {0};
     int event = event_index(name, &attributes);
 
-    if (!event_details(event, &details) || !pmu_details(details.pmu, &pmu))
+    if (!event_details(event, &details) || pmu_details(details.pmu, &pmu) != PFM_SUCCESS)
         return false;
     *role = role_of(&pmu);
     *cursor = (struct cursor){.event = event, .mask = -1};

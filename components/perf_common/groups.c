@@ -6,7 +6,7 @@
 
 #include "os/kernel.h"
 
-static OUT_OF_LINE int explain_lost_descriptor(const struct leg *leg, long result)
+int explain_lost_descriptor(const struct leg *leg, long result)
 {
     if (result < 0 && result != -EBADF && result != -ENOTTY) {
         errno = (int)-result;
@@ -65,16 +65,14 @@ int group_sample(const struct perf_counters *set, const struct group *group, str
     return set->reads_singly ? sample_singly(group, sample) : sample_together(group, sample);
 }
 
-/* The argument is 0, not the group flag: with it, a software member can stay at 0 after a second start. */
 int groups_switch(const struct perf_counters *set, unsigned long request)
 {
     int status = PAPI_OK;
 
     for (int i = 0; i < set->group_count; i++) {
-        int error = kernel_ioctl(set->groups[i].legs->fd, request, NULL);
+        int switched = group_switch(set->groups[i].legs, request);
 
-        if (UNLIKELY(error) && status == PAPI_OK)
-            status = explain_lost_descriptor(set->groups[i].legs, error);
+        status = status == PAPI_OK ? switched : status;
     }
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "components/perf_common/counters.h"
 #include "components/perf_common/plan.h"
+#include "os/kernel.h"
 
 struct leg {
     int fd;
@@ -71,7 +72,19 @@ struct sample {
 
 int group_sample(const struct perf_counters *set, const struct group *group, struct sample *sample);
 
-/* Sends EVENT_IOC_ENABLE or EVENT_IOC_DISABLE to every group, and gives the first failure. */
+/* For a system call on a leg that gave this result, which was not the expected one. */
+int explain_lost_descriptor(const struct leg *leg, long result);
+
+/* Sends EVENT_IOC_ENABLE or EVENT_IOC_DISABLE. The argument is 0, not the group flag: with that, a software member can
+ * stay at 0 after a second start. */
+static inline int group_switch(const struct leg *leader, unsigned long request)
+{
+    int error = kernel_ioctl(leader->fd, request, NULL);
+
+    return LIKELY(!error) ? PAPI_OK : explain_lost_descriptor(leader, error);
+}
+
+/* The same for every group; gives the first failure. */
 int groups_switch(const struct perf_counters *set, unsigned long request);
 
 /* Gives each sampling leg a whole period. The groups must be disabled. */

@@ -6,32 +6,39 @@
  * kernel changes the sequence number whenever it moves the event or updates the page. */
 static ALWAYS_INLINE bool read_total(const volatile struct event_page *page, uint64_t *total)
 {
+    const struct event_page *fields = (const struct event_page *)page;
     uint32_t sequence;
 
     do {
         sequence = page->sequence;
-        uint32_t index = page->index;
-        if (UNLIKELY(!index || !(page->capabilities & CAPABILITY_USER_READ)))
+        atomic_signal_fence(memory_order_seq_cst);
+        if (UNLIKELY(!(fields->capabilities & CAPABILITY_USER_READ) ||
+                     !arch_read_counter(fields->index, fields->counter_width, total)))
             return false;
-        unsigned spare_bits = -(unsigned)page->counter_width % 64;
-        uint64_t offset = (uint64_t)page->offset;
-        *total = offset + (uint64_t)((int64_t)(arch_read_counter(index) << spare_bits) >> spare_bits);
+        *total += (uint64_t)fields->offset;
+        atomic_signal_fence(memory_order_seq_cst);
     } while (UNLIKELY(page->sequence != sequence));
     return true;
 }
 
-static ALWAYS_INLINE int read_mapped(struct counters *counters, long long *values, bool take)
+/* For the taps from this one on. */
+static OUT_OF_LINE int read_rest(struct perf_counters *set, long long *value, struct tap *tap, bool take)
+{
+    return plain_read_from(set, tap, value - tap->native, take);
+}
+
+static ALWAYS_INLINE int read_mapped(struct counters *counters, long long *value, bool take)
 {
     struct perf_counters *set = perf_counters_of(counters);
     const struct tap *end = set->taps_end;
     struct tap *tap = set->taps;
-    long long *value = values;
 
     do {
+        /* First, so that a reset in a signal handler cannot make the difference negative. */
         uint64_t baseline = tap->baseline, total;
 
         if (UNLIKELY(!read_total(tap->page, &total)))
-            return plain_read_from(set, tap, values, take);
+            return read_rest(set, value, tap, take);
         *value++ = (long long)(total - baseline);
         if (take)
             tap->baseline = total;
@@ -57,33 +64,56 @@ static OUT_OF_LINE int take_baseline_by_read(struct perf_counters *set)
     return status == PAPI_OK ? status : start_failed(set, status);
 }
 
+/* Backwards, since stop reads forwards: the first event then counts the least of the library, however many follow. */
+static OUT_OF_LINE int take_baseline(struct perf_counters *set)
+{
+    struct tap *tap = set->taps + set->tap_count;
+
+    do {
+        uint64_t total;
+
+        if (UNLIKELY(!read_total((--tap)->page, &total)))
+            return take_baseline_by_read(set);
+        tap->baseline = total;
+    } while (tap != set->taps);
+    return PAPI_OK;
+}
+
 static int mapped_start(struct counters *counters)
 {
     struct perf_counters *set = perf_counters_of(counters);
-    const struct tap *end = set->taps_end;
-    struct tap *tap = set->taps;
-    int status = set->has_periods ? periods_restart(set) : PAPI_OK;
+    int status = UNLIKELY(set->has_periods) ? periods_restart(set) : PAPI_OK;
 
-    if (status == PAPI_OK)
-        status = groups_switch(set, EVENT_IOC_ENABLE);
-    if (UNLIKELY(status != PAPI_OK))
-        return start_failed(set, status);
+    if (LIKELY(status == PAPI_OK))
+        status = group_switch(set->legs, EVENT_IOC_ENABLE);
+    return LIKELY(status == PAPI_OK) ? take_baseline(set) : start_failed(set, status);
+}
+
+static OUT_OF_LINE int stop_by_read(struct perf_counters *set, long long *value, struct tap *tap)
+{
+    int status = read_rest(set, value, tap, false), disabled = group_switch(set->legs, EVENT_IOC_DISABLE);
+
+    return status == PAPI_OK ? disabled : status;
+}
+
+static OUT_OF_LINE int switch_off(const struct perf_counters *set)
+{
+    return group_switch(set->legs, EVENT_IOC_DISABLE);
+}
+
+static int mapped_stop(struct counters *counters, long long *value)
+{
+    struct perf_counters *set = perf_counters_of(counters);
+    struct tap *tap = set->taps;
+
     do {
         uint64_t total;
 
         if (UNLIKELY(!read_total(tap->page, &total)))
-            return take_baseline_by_read(set);
-        tap->baseline = total;
-    } while (++tap != end);
-    return PAPI_OK;
-}
-
-static int mapped_stop(struct counters *counters, long long *values)
-{
-    int status = read_mapped(counters, values, false);
-    int disabled = groups_switch(perf_counters_of(counters), EVENT_IOC_DISABLE);
-
-    return status == PAPI_OK ? disabled : status;
+            return stop_by_read(set, value, tap);
+        *value++ = (long long)(total - tap->baseline);
+    } while (++tap != set->taps_end);
+    return switch_off(set);
 }
 
 const struct counter_calls mapped_calls = {mapped_start, mapped_stop, mapped_read, mapped_take};

@@ -15,7 +15,10 @@ enum { FIRST_PSEUDO_COUNTER = 0x10000 };
 uint64_t pseudo_counter(int event)
 {
     /* arch_read_counter numbers the counters from 1. */
-    return arch_read_counter((uint32_t)(FIRST_PSEUDO_COUNTER + event - VMWARE_STATISTICS + 1));
+    uint64_t value = 0;
+
+    arch_read_counter((uint32_t)(FIRST_PSEUDO_COUNTER + event - VMWARE_STATISTICS + 1), 64, &value);
+    return value;
 }
 
 static void leave_child(int status)

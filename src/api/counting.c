@@ -1,4 +1,5 @@
-/* The calls that sit inside a program's hot code. The set's owner takes no lock. */
+/* The calls that sit inside a program's hot code. The set's owner takes no lock. Each tries the direct route first,
+ * and keeps all else out of line: docs/performance.md has the figures. */
 #include "core/counting.h"
 
 #include "api/sets.h"
@@ -7,25 +8,21 @@
 
 typedef int set_operation(struct eventset *set, void *argument);
 
-/* Leaves the slot if the caller is in it, and else runs the operation under the lock. */
-static OUT_OF_LINE int operate(struct slot *slot, int handle, set_operation *operation, void *argument)
+static ALWAYS_INLINE int leave(struct visit visit, int status)
 {
-    struct eventset *set;
-
-    if (slot) {
-        int status = operation(slot->set, argument);
-
-        slot_leave(slot);
-        return api_result(status);
-    }
-    int status = api_enter_set(handle, &set);
-    return api_leave(status == PAPI_OK ? operation(set, argument) : status);
+    slot_leave(visit);
+    return LIKELY(status == PAPI_OK) ? status : api_result(status);
 }
 
-static ALWAYS_INLINE int leave(struct slot *slot, int status)
+static OUT_OF_LINE int operate(int handle, void *argument, set_operation *operation)
 {
-    slot_leave(slot);
-    return LIKELY(status == PAPI_OK) ? status : api_result(status);
+    struct visit visit = slot_enter(handle);
+    struct eventset *set;
+
+    if (visit.slot)
+        return leave(visit, operation(visit.slot->set, argument));
+    int status = api_enter_set(handle, &set);
+    return api_leave(status == PAPI_OK ? operation(set, argument) : status);
 }
 
 static int read_set(struct eventset *set, void *values)
@@ -35,11 +32,13 @@ static int read_set(struct eventset *set, void *values)
 
 int PAPI_read(int handle, long long *values)
 {
-    struct slot *slot = slot_enter(handle);
+    struct visit visit = LIKELY(values) ? slot_enter(handle) : (struct visit){0};
 
-    if (UNLIKELY(!slot || !slot->direct.read || !values))
-        return operate(slot, handle, read_set, values);
-    return leave(slot, slot->direct.read(slot->counters, values));
+    if (UNLIKELY(!visit.slot))
+        return operate(handle, values, read_set);
+    if (UNLIKELY(!visit.slot->direct.read))
+        return leave(visit, counting_read(visit.slot->set, values));
+    return leave(visit, visit.slot->direct.read(visit.slot->counters, values));
 }
 
 int PAPI_read_ts(int handle, long long *values, long long *cycles)
@@ -58,15 +57,18 @@ static int accum_set(struct eventset *set, void *values)
 
 int PAPI_accum(int handle, long long *values)
 {
-    struct slot *slot = slot_enter(handle);
-    long long taken[MAX_NATIVES];
+    struct visit visit = LIKELY(values) ? slot_enter(handle) : (struct visit){0};
+    long long taken[MAX_DIRECT_EVENTS];
 
-    if (UNLIKELY(!slot || !slot->direct.take || !values))
-        return operate(slot, handle, accum_set, values);
-    int status = slot->direct.take(slot->counters, taken);
-    for (int i = status == PAPI_OK ? slot->set->contents.count : 0; i-- > 0;)
-        values[i] = (long long)((unsigned long long)values[i] + (unsigned long long)taken[i]);
-    return leave(slot, status);
+    if (UNLIKELY(!visit.slot))
+        return operate(handle, values, accum_set);
+    if (UNLIKELY(!visit.slot->direct.take))
+        return leave(visit, counting_accum(visit.slot->set, values));
+    int status = visit.slot->direct.take(visit.slot->counters, taken);
+    if (LIKELY(status == PAPI_OK))
+        for (size_t i = (size_t)visit.slot->set->contents.count; i > 0; i--)
+            values[i - 1] = wrapping_sum(values[i - 1], taken[i - 1]);
+    return leave(visit, status);
 }
 
 static int reset_set(struct eventset *set, void *unused)
@@ -77,11 +79,14 @@ static int reset_set(struct eventset *set, void *unused)
 
 int PAPI_reset(int handle)
 {
-    struct slot *slot = slot_enter(handle);
+    struct visit visit = slot_enter(handle);
+    long long taken[MAX_DIRECT_EVENTS];
 
-    if (UNLIKELY(!slot || !slot->direct.take))
-        return operate(slot, handle, reset_set, NULL);
-    return leave(slot, slot->direct.take(slot->counters, slot->set->last_natives));
+    if (UNLIKELY(!visit.slot))
+        return operate(handle, NULL, reset_set);
+    if (UNLIKELY(!visit.slot->direct.take))
+        return leave(visit, counting_reset(visit.slot->set));
+    return leave(visit, visit.slot->direct.take(visit.slot->counters, taken));
 }
 
 static int write_set(struct eventset *set, void *values)
@@ -91,52 +96,51 @@ static int write_set(struct eventset *set, void *values)
 
 int PAPI_write(int handle, long long *values)
 {
-    return operate(slot_enter(handle), handle, write_set, values);
+    return operate(handle, values, write_set);
 }
 
-static ALWAYS_INLINE int start_set(struct slot *slot)
+static ALWAYS_INLINE int start_set(struct visit visit)
 {
-    struct eventset *set = slot->set;
-    const struct counter_calls *calls;
-    int status = counting_begin_start(set, &calls);
+    struct eventset *set = visit.slot->set;
 
-    if (LIKELY(status == PAPI_OK)) {
-        status = calls->start(set->counters);
-        if (UNLIKELY(status != PAPI_OK || set->has_triggers))
-            counting_end_start(set, status);
-    }
-    return leave(slot, status);
+    if (UNLIKELY(set->has_triggers))
+        return leave(visit, counting_start_with_triggers(set));
+    int status = counting_mark_running(set)->start(set->counters);
+    if (UNLIKELY(status != PAPI_OK))
+        counting_mark_stopped(set);
+    return leave(visit, status);
 }
 
 /* The lock is released before the counters start, to keep it out of the counts. */
-static OUT_OF_LINE int prepare_and_start(struct slot *slot, int handle, bool on_exec)
+static OUT_OF_LINE int prepare_and_start(int handle, bool on_exec)
 {
     struct eventset *set;
-
-    if (slot)
-        slot_leave(slot);
     int status = api_enter_set(handle, &set);
+
     if (status == PAPI_OK)
         status = eventset_prepare_start(set, on_exec);
     if (status != PAPI_OK)
         return api_leave(status);
-    slot = slot_enter(handle);
+    struct visit visit = slot_enter(handle);
     library_unlock();
-    return start_set(slot);
+    return visit.slot ? start_set(visit)
+                      : api_result(fail(PAPI_EBUG, "event set %d has lost its owner; please report this", handle));
 }
 
 int PAPI_start(int handle)
 {
-    struct slot *slot = slot_enter(handle);
+    struct visit visit = slot_enter(handle);
 
-    if (UNLIKELY(!slot || !counting_can_start(slot->set)))
-        return prepare_and_start(slot, handle, false);
-    return start_set(slot);
+    if (LIKELY(visit.slot && counting_can_start(visit.slot->set)))
+        return start_set(visit);
+    if (visit.slot)
+        slot_leave(visit);
+    return prepare_and_start(handle, false);
 }
 
 int PAPIX_start_on_exec(int handle)
 {
-    return prepare_and_start(NULL, handle, true);
+    return prepare_and_start(handle, true);
 }
 
 static int stop_set(struct eventset *set, void *values)
@@ -146,12 +150,14 @@ static int stop_set(struct eventset *set, void *values)
 
 int PAPI_stop(int handle, long long *values)
 {
-    struct slot *slot = slot_enter(handle);
+    struct visit visit = slot_enter(handle);
 
-    if (UNLIKELY(!slot || !slot->direct.stop))
-        return operate(slot, handle, stop_set, values);
-    int status = slot->direct.stop(slot->counters, slot->set->last_natives);
-    return leave(slot, counting_finish_stop(slot->set, status, values));
+    if (UNLIKELY(!visit.slot))
+        return operate(handle, values, stop_set);
+    if (UNLIKELY(!visit.slot->direct.stop))
+        return leave(visit, counting_stop(visit.slot->set, values));
+    int status = visit.slot->direct.stop(visit.slot->counters, visit.slot->set->last_natives);
+    return leave(visit, counting_finish_stop(visit.slot->set, status, values));
 }
 
 static int cover_set(struct eventset *set, void *coverage)
@@ -168,5 +174,5 @@ static int cover_set(struct eventset *set, void *coverage)
 
 int PAPIX_read_coverage(int handle, double *coverage)
 {
-    return operate(slot_enter(handle), handle, cover_set, coverage);
+    return operate(handle, coverage, cover_set);
 }

@@ -103,14 +103,14 @@ static int list_bits(const struct eventset *set, unsigned long long vector, int 
 /* Handlers call this, so the owner takes no lock. */
 int PAPI_get_overflow_event_index(int handle, long long overflow_vector, int *indices, int *count)
 {
-    struct slot *slot = slot_enter(handle);
-    struct eventset *set = slot ? slot->set : NULL;
-    int status = slot ? PAPI_OK : api_enter_set(handle, &set);
+    struct visit visit = slot_enter(handle);
+    struct eventset *set = visit.slot ? visit.slot->set : NULL;
+    int status = visit.slot ? PAPI_OK : api_enter_set(handle, &set);
 
     if (status == PAPI_OK)
         status = list_bits(set, (unsigned long long)overflow_vector, indices, count);
-    if (!slot)
+    if (!visit.slot)
         return api_leave(status);
-    slot_leave(slot);
+    slot_leave(visit);
     return api_result(status);
 }

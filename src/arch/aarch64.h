@@ -4,21 +4,26 @@
 
 #define ARCH_USER_READS 1
 
-enum { ARM_CYCLE_COUNTER = 32, ARM_INSTRUCTION_COUNTER = 33 };
+enum { ARM_CYCLE_COUNTER = 31, ARM_INSTRUCTION_COUNTER = 32 };
 
-/* The kernel never touches PMSELR_EL0, so another task's choice would survive a context switch; the page's sequence
- * number changes then too, and the caller reads again. */
-static inline uint64_t arch_read_counter(uint32_t index)
+/* The kernel does not save PMSELR_EL0 at a context switch, but the page's sequence number changes then, and the caller
+ * reads again. */
+static ALWAYS_INLINE bool arch_read_counter(uint32_t index, uint32_t width, uint64_t *value)
 {
-    uint64_t value;
+    uint64_t counter = (uint64_t)index - 1, raw, spare_bits = -(uint64_t)width;
 
-    if (LIKELY(index < ARM_CYCLE_COUNTER))
-        __asm__ volatile("msr pmselr_el0, %1\n\tisb\n\tmrs %0, pmxevcntr_el0" : "=r"(value) : "r"((uint64_t)index - 1));
-    else if (index == ARM_CYCLE_COUNTER)
-        __asm__ volatile("mrs %0, pmccntr_el0" : "=r"(value));
-    else /* PMICNTR_EL0, which older assemblers do not know by name */
-        __asm__ volatile("mrs %0, s3_3_c9_c4_0" : "=r"(value));
-    return value;
+    if (LIKELY(counter < ARM_CYCLE_COUNTER))
+        __asm__ volatile("msr pmselr_el0, %1\n\tisb\n\tmrs %0, pmxevcntr_el0" : "=r"(raw) : "r"(counter));
+    else if (LIKELY(counter == ARM_CYCLE_COUNTER))
+        __asm__ volatile("mrs %0, pmccntr_el0" : "=r"(raw));
+    else if (counter == ARM_INSTRUCTION_COUNTER) /* PMICNTR_EL0, which older assemblers do not know by name */
+        __asm__ volatile("mrs %0, s3_3_c9_c4_0" : "=r"(raw));
+    else
+        return false;
+    /* The shifts take their distance modulo 64, which C has no way to say for nothing. */
+    __asm__("lsl %0, %0, %1\n\tasr %0, %0, %1" : "+&r"(raw) : "r"(spare_bits));
+    *value = raw;
+    return true;
 }
 
 static inline uint64_t arch_cycles(void)

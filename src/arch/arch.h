@@ -1,7 +1,7 @@
 /* What differs between CPUs. Each architecture's header gives:
  *
  *   ARCH_USER_READS       1 where counters can be read without a system call
- *   arch_read_counter     the raw counter behind a nonzero index of the event's page
+ *   arch_read_counter     the counter behind the index and width of an event's page, sign-extended; false for index 0
  *   arch_cycles           a timer of constant rate that all CPUs share, or 0 where there is none
  *   arch_cycle_rate       its rate in Hz where the CPU states it, else 0
  *   arch_thread           a nonzero number that no other live thread has
@@ -20,12 +20,20 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
+/* Has the compiler keep a pointer that is not NULL in a register, where it would work it out again at each use. */
+#define KEEP_IN_REGISTER(pointer)                                                                                      \
+    do {                                                                                                               \
+        __asm__("" : "+r"(pointer));                                                                                   \
+        if (!(pointer))                                                                                                \
+            __builtin_unreachable();                                                                                   \
+    } while (0)
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define ALWAYS_INLINE inline
 #define OUT_OF_LINE
+#define KEEP_IN_REGISTER(pointer) (void)0
 #define PRINTF_LIKE(format_at, first_at)
 #endif
 

@@ -8,10 +8,10 @@
 
 #define ARCH_USER_READS 0
 
-static inline uint64_t arch_read_counter(uint32_t index)
+static inline bool arch_read_counter(uint32_t index, uint32_t width, uint64_t *value)
 {
-    (void)index;
-    return 0;
+    (void)index, (void)width, (void)value;
+    return false;
 }
 
 static inline uint64_t arch_cycles(void)

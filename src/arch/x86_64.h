@@ -4,12 +4,16 @@
 
 #define ARCH_USER_READS 1
 
-static inline uint64_t arch_read_counter(uint32_t index)
+static ALWAYS_INLINE bool arch_read_counter(uint32_t index, uint32_t width, uint64_t *value)
 {
+    unsigned spare_bits = -width % 64;
     uint64_t low, high;
 
+    if (UNLIKELY(index == 0))
+        return false;
     __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
-    return high << 32 | low;
+    *value = (uint64_t)((int64_t)((high << 32 | low) << spare_bits) >> spare_bits);
+    return true;
 }
 
 static inline uint64_t arch_cycles(void)

@@ -15,71 +15,64 @@ static const struct counter_calls *calls_for_this_thread(const struct eventset *
     return set->opened_by == arch_thread() ? set->counters->own_thread : set->counters->any_thread;
 }
 
-/* Only for the owner. */
-static void open_direct_route(const struct eventset *set, const struct counter_calls *calls)
-{
-    if (set->is_direct && calls != set->counters->any_thread) {
-        slots[set->handle].counters = set->counters;
-        slots[set->handle].direct = *calls;
-    }
-}
-
 static void close_direct_route(const struct eventset *set)
 {
     slots[set->handle].direct = (struct counter_calls){0};
 }
 
-static void count_running(const struct eventset *set, int change)
+static inline void count_running(const struct eventset *set, int change)
 {
     struct thread *thread = set->thread;
 
-    if (!thread || !eventset_counts_its_owner(set))
-        return;
-    int running = atomic_load_explicit(&thread->running_sets, memory_order_relaxed);
-    atomic_store_explicit(&thread->running_sets, running + change, memory_order_relaxed);
-    if (change > 0)
-        thread->newest_started = set->serial;
+    if (thread && set->counts_owner)
+        atomic_store_explicit(&thread->running_sets,
+                              atomic_load_explicit(&thread->running_sets, memory_order_relaxed) + change,
+                              memory_order_relaxed);
 }
 
-int counting_begin_start(struct eventset *set, const struct counter_calls **calls)
+const struct counter_calls *counting_mark_running(struct eventset *set)
 {
-    int status = set->has_triggers ? overflow_prepare(set) : PAPI_OK;
+    const struct counter_calls *calls = calls_for_this_thread(set);
 
-    if (status != PAPI_OK)
-        return status;
-    for (int i = 0; i < set->contents.count; i++)
+    for (int i = 0; UNLIKELY(set->has_offsets) && i < set->contents.count; i++)
         set->contents.members[i].offset = 0;
-    *calls = calls_for_this_thread(set);
-    open_direct_route(set, *calls);
+    if (set->is_direct && calls != set->counters->any_thread) {
+        slots[set->handle].counters = set->counters;
+        slots[set->handle].direct = *calls;
+    }
     count_running(set, 1);
+    if (set->counts_owner)
+        set->thread->newest_started = set->serial;
     set->running = set->has_measured = true;
-    return PAPI_OK;
+    set->has_offsets = false;
+    return calls;
 }
 
-static void mark_stopped(struct eventset *set)
+inline void counting_mark_stopped(struct eventset *set)
 {
-    if (set->has_triggers)
-        overflow_disarm(set);
     close_direct_route(set);
     count_running(set, -1);
     set->running = false;
 }
 
-void counting_end_start(struct eventset *set, int status)
+int counting_start_with_triggers(struct eventset *set)
 {
-    if (status == PAPI_OK)
-        overflow_arm(set);
-    else
-        mark_stopped(set);
-}
+    int status = overflow_prepare(set);
 
-static long long wrapping_sum(long long one, long long other)
-{
-    return (long long)((unsigned long long)one + (unsigned long long)other);
+    if (status != PAPI_OK)
+        return status;
+    status = counting_mark_running(set)->start(set->counters);
+    if (status == PAPI_OK) {
+        overflow_arm(set);
+    } else {
+        overflow_disarm(set);
+        counting_mark_stopped(set);
+    }
+    return status;
 }
 
 /* Terms are not read at quite the same instant, and estimates are rough, so a difference can dip below 0. */
-static long long value_of(const struct eventset *set, const struct member *member, const long long *natives)
+static inline long long value_of(const struct eventset *set, const struct member *member, const long long *natives)
 {
     const struct recipe *recipe = member->recipe;
 
@@ -91,18 +84,36 @@ static long long value_of(const struct eventset *set, const struct member *membe
     return wrapping_sum(value, member->offset);
 }
 
-int counting_finish_stop(struct eventset *set, int status, long long *values)
+static OUT_OF_LINE int evaluate_last(struct eventset *set, long long *values)
 {
-    mark_stopped(set);
-    set->stop_status = status;
-    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
+    for (int i = 0; i < set->contents.count; i++) {
         struct member *member = &set->contents.members[i];
 
         member->value = value_of(set, member, set->last_natives);
         if (values)
             values[i] = member->value;
     }
-    return status;
+    return PAPI_OK;
+}
+
+int counting_finish_stop(struct eventset *set, int status, long long *values)
+{
+    counting_mark_stopped(set);
+    set->stop_status = status;
+    if (UNLIKELY(status != PAPI_OK))
+        return status;
+    struct member *members = set->contents.members;
+    const long long *natives = set->last_natives;
+    int count = set->contents.count;
+
+    if (UNLIKELY(!set->is_direct || set->has_offsets))
+        return evaluate_last(set, values);
+    for (int i = 0; i < count; i++) {
+        members[i].value = natives[i];
+        if (values)
+            values[i] = natives[i];
+    }
+    return PAPI_OK;
 }
 
 static int last_values(const struct eventset *set, long long *values)
@@ -213,6 +224,7 @@ int counting_write(struct eventset *set, const long long *values)
     if (status != PAPI_OK)
         return status;
     close_direct_route(set);
+    set->has_offsets = true;
     for (int i = 0; i < set->contents.count; i++) {
         struct member *member = &set->contents.members[i];
 

@@ -4,6 +4,11 @@
 
 #include "core/eventset.h"
 
+static inline long long wrapping_sum(long long one, long long other)
+{
+    return (long long)((unsigned long long)one + (unsigned long long)other);
+}
+
 int counting_check_bound(const struct eventset *set);
 
 /* Whether the owner can start the set as it is, or needs eventset_prepare_start. The kernel gives the counters to older
@@ -14,13 +19,16 @@ static inline bool counting_can_start(const struct eventset *set)
 
     return !set->running && set->counters && !set->contents.start_on_exec &&
            (atomic_load_explicit(&thread->running_sets, memory_order_relaxed) == 0 ||
-            set->serial >= thread->newest_started || !eventset_counts_its_owner(set));
+            set->serial >= thread->newest_started || !set->counts_owner);
 }
 
-/* All of a start but the counters' own, which comes last: the caller makes it through *calls, and then calls
- * counting_end_start if it failed or the set has triggers. */
-int counting_begin_start(struct eventset *set, const struct counter_calls **calls);
-void counting_end_start(struct eventset *set, int status);
+/* All of a start but the counters' own, which comes last: the caller makes it through these calls, and if it fails,
+ * marks the set as stopped. */
+const struct counter_calls *counting_mark_running(struct eventset *set);
+void counting_mark_stopped(struct eventset *set);
+
+/* A whole start, for a set that has triggers. */
+int counting_start_with_triggers(struct eventset *set);
 
 /* values may be NULL. */
 int counting_stop(struct eventset *set, long long *values);

@@ -6,7 +6,7 @@
 #include "core/slots.h"
 #include "core/threads.h"
 
-enum { UNBOUND = -1 };
+enum { UNBOUND = -1, MAX_DIRECT_EVENTS = 32 };
 
 /* What happens each time an event has counted `threshold` more. */
 struct trigger {
@@ -50,8 +50,10 @@ struct eventset {
     long long *last_natives; /* room for what stop reads */
     bool is_direct;          /* the natives' values are the events' */
     bool has_triggers;
+    bool counts_owner; /* as opposed to another thread, a process or CPUs */
 
     bool running;
+    bool has_offsets;
     bool has_measured;   /* the counters' coverage is that of the members' values */
     bool knows_coverage; /* the program has asked for it */
     int stop_status;     /* a failure here means that there are no values */
@@ -80,11 +82,6 @@ int eventset_prepare_start(struct eventset *set, bool start_on_exec);
 
 /* The member's index, or -1. */
 int eventset_member(const struct contents *contents, int code);
-
-static inline bool eventset_counts_its_owner(const struct eventset *set)
-{
-    return set->contents.scope.granularity == PAPI_GRN_THR && !set->contents.scope.attached;
-}
 
 /* Closes what counts the thread. Its sets keep their last values for whoever joins it. */
 void eventsets_leave_thread(struct thread *thread);

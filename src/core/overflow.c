@@ -55,22 +55,25 @@ static long long collect(struct eventset *set, int fd, bool *paused, void *addre
 static void deliver(atomic_int *armed, int fd, void *context)
 {
     int handle = *armed - 1;
-    struct slot *slot = slot_enter(handle);
+    struct visit visit = slot_enter(handle);
     void *address = arch_program_counter(context);
     bool paused = false;
 
-    if (!slot)
+    if (!visit.slot)
         return;
-    PAPI_overflow_handler_t handler = slot->set->contents.handler;
-    long long vector = *armed == handle + 1 ? collect(slot->set, fd, &paused, address) : 0;
-    slot_leave(slot);
+    struct eventset *set = visit.slot->set;
+    PAPI_overflow_handler_t handler = set->contents.handler;
+    long long vector = *armed == handle + 1 ? collect(set, fd, &paused, address) : 0;
+    slot_leave(visit);
     if (vector)
         handler(handle, address, vector, context);
-    if (paused && (slot = slot_enter(handle))) {
-        if (*armed == handle + 1)
-            component_at(slot->set->contents.component)->resume(slot->set->counters);
-        slot_leave(slot);
-    }
+    visit = paused ? slot_enter(handle) : (struct visit){0};
+    if (!visit.slot)
+        return;
+    set = visit.slot->set;
+    if (*armed == handle + 1)
+        component_at(set->contents.component)->resume(set->counters);
+    slot_leave(visit);
 }
 
 static void on_signal(int number, siginfo_t *details, void *context)

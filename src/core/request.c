@@ -94,7 +94,7 @@ static int gather(struct contents *contents, struct native_request *natives, str
 {
     int count = 0, *position = opened->positions;
 
-    opened->is_direct = true;
+    opened->is_direct = contents->count <= MAX_DIRECT_EVENTS;
     for (int i = 0; i < contents->count; i++) {
         struct member *member = &contents->members[i];
         const struct recipe *recipe = member->recipe;

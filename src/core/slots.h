@@ -12,39 +12,45 @@
 enum { MAX_SETS = 65536 };
 
 struct slot {
-    _Alignas(64) atomic_uintptr_t owner;
-    atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
-    /* Set while the component's values are the set's own and it has a faster route for the owner. */
-    struct counters *counters;
-    struct counter_calls direct;
+    _Alignas(64) atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
+    atomic_uintptr_t owner;
     struct eventset *set;
+    /* Set while the component's values are the set's own and it has a faster route for the owner. */
+    struct counter_calls direct;
+    struct counters *counters;
 };
 
 extern struct slot slots[MAX_SETS];
 
-static ALWAYS_INLINE void slot_leave(struct slot *slot)
+/* A call of the owner's. slot is NULL if the calling thread is not the owner. */
+struct visit {
+    struct slot *slot;
+    unsigned outer_depth;
+};
+
+static ALWAYS_INLINE void slot_leave(struct visit visit)
 {
-    atomic_store_explicit(&slot->depth, atomic_load_explicit(&slot->depth, memory_order_relaxed) - 1,
-                          memory_order_release);
+    atomic_store_explicit(&visit.slot->depth, visit.outer_depth, memory_order_release);
 }
 
-/* NULL unless the calling thread owns the set. */
-static ALWAYS_INLINE struct slot *slot_enter(int handle)
+static ALWAYS_INLINE struct visit slot_enter(int handle)
 {
     if (UNLIKELY((unsigned)handle >= MAX_SETS))
-        return NULL;
+        return (struct visit){0};
     struct slot *slot = &slots[(unsigned)handle];
     uintptr_t self = arch_thread();
+
+    KEEP_IN_REGISTER(slot);
     if (UNLIKELY(atomic_load_explicit(&slot->owner, memory_order_relaxed) != self))
-        return NULL;
-    atomic_store_explicit(&slot->depth, atomic_load_explicit(&slot->depth, memory_order_relaxed) + 1,
-                          memory_order_relaxed);
+        return (struct visit){0};
+    struct visit visit = {slot, atomic_load_explicit(&slot->depth, memory_order_relaxed)};
+    atomic_store_explicit(&slot->depth, visit.outer_depth + 1, memory_order_relaxed);
     /* slots_fence gives this the force of a real fence. */
     atomic_signal_fence(memory_order_seq_cst);
     if (LIKELY(atomic_load_explicit(&slot->owner, memory_order_relaxed) == self))
-        return slot;
-    slot_leave(slot);
-    return NULL;
+        return visit;
+    slot_leave(visit);
+    return (struct visit){0};
 }
 
 /* The rest needs the lock. */

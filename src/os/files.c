@@ -95,7 +95,7 @@ bool cpu_list_has(const struct cpu_list *cpus, int cpu)
 
 int cpu_list_next(const struct cpu_list *cpus, int after)
 {
-    for (int cpu = after + 1; cpu < MAX_CPUS; cpu++)
+    for (int cpu = after + 1; cpu < MAX_CPUS; cpu = cpus->bits[cpu / CHAR_BIT] ? cpu + 1 : (cpu | (CHAR_BIT - 1)) + 1)
         if (cpu_list_has(cpus, cpu))
             return cpu;
     return -1;
