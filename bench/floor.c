@@ -39,6 +39,23 @@ static struct counter open_counter(const char *name, int leader)
     return (struct counter){fd, page};
 }
 
+/* On arm64 the library also tests for a counter that few CPUs have; the floor need not. */
+static inline uint64_t read_counter(uint64_t index)
+{
+    uint64_t raw = 0;
+
+#ifdef __aarch64__
+    if (index == ARM_CYCLE_COUNTER)
+        __asm__ volatile("mrs %0, pmccntr_el0" : "=r"(raw));
+    else if (index)
+        __asm__ volatile("msr pmselr_el0, %1; isb; mrs %0, pmxevcntr_el0" : "=r"(raw) : "r"(index - 1));
+#else
+    if (index)
+        raw = arch_read_counter((uint32_t)index);
+#endif
+    return raw;
+}
+
 static inline int64_t read_page(const volatile struct perf_event_mmap_page *page)
 {
     uint32_t sequence;
@@ -46,8 +63,7 @@ static inline int64_t read_page(const volatile struct perf_event_mmap_page *page
 
     do {
         sequence = page->lock;
-        uint32_t index = page->index;
-        uint64_t raw = index ? arch_read_counter(index) : 0;
+        uint64_t raw = read_counter(page->index);
         int spare = 64 - page->pmc_width;
         count = page->offset + ((int64_t)(raw << spare) >> spare);
     } while (page->lock != sequence);
