@@ -133,11 +133,16 @@ int metrics_find(const char *const *events, int event_count, struct metric metri
     return found;
 }
 
+double metric_ratio(const struct metric *metric, double numerator, double denominator)
+{
+    return denominator > 0 ? metric->scale * numerator / denominator : NAN;
+}
+
 double metric_value(const struct metric *metric, const double *counts, double wall_nsec)
 {
     double denominator = metric->denominator == METRIC_WALL_TIME ? wall_nsec : counts[metric->denominator];
 
-    return denominator > 0 ? metric->scale * counts[metric->numerator] / denominator : NAN;
+    return metric_ratio(metric, counts[metric->numerator], denominator);
 }
 
 bool event_is_clock(const char *event)

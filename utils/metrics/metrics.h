@@ -19,6 +19,7 @@ int metrics_find(const char *const *events, int event_count, struct metric metri
 
 /* counts has one number for each event, NAN where nothing was counted. Gives NAN if the metric has no value. */
 double metric_value(const struct metric *metric, const double *counts, double wall_nsec);
+double metric_ratio(const struct metric *metric, double numerator, double denominator);
 
 /* Whether the event is one of the kernel's clocks, which count nanoseconds. */
 bool event_is_clock(const char *event);
