@@ -1,0 +1,15 @@
+# Shell tests of the regions and papi_report. They drive steps.c, on the real kernel and on the scripted one.
+TEST_HELPERS += obj/ctests/regions/steps obj/ctests/regions/scripted_steps
+TESTS += $(srcdir)/ctests/regions/folders.sh
+HOST_TESTS += $(patsubst %,$(srcdir)/ctests/regions/%.sh,calls papi_report examples)
+GUEST_TESTS += $(srcdir)/ctests/regions/counting.sh
+
+obj/ctests/regions/steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) $(LIBPAPI)
+	$(LINK) $(filter %.o,$^) $(TEST_LIBS) -o $@
+
+obj/ctests/regions/scripted_steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) \
+		$(call objects,$(call sources,ctests/sim/kernel/*.c)) $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
+	$(LINK) $^ $(LIBRARY_LIBS) -lm -o $@
+
+obj/ctests/fuzz/report: $(filter-out %/main.o,$(call command_objects,papi_report)) obj/utils/common.a
+obj/ctests/fuzz/report: EXTRA_LIBS += -ljansson

@@ -1,0 +1,307 @@
+#!/bin/sh
+# The region calls, judged by the report that they leave.
+. "$(dirname "$0")/../support/check.sh"
+. "$(dirname "$0")/support.sh"
+
+PAPI_EVENTS=perf::PAGE-FAULTS
+export PAPI_EVENTS
+
+measure() {
+    need jq
+    need_software_events
+    run_ok steps "$@"
+}
+
+# expect_faults NAME PAGES: the first entry of that name counted those page faults, and at most 20 more.
+expect_faults() {
+    most=$(($2 + 20))
+    case $CFLAGS in *-fsanitize*) most=$(($2 + 1500)) ;; esac
+    expect_range "$(query "first(named(\"$1\")).\"perf::PAGE-FAULTS\" | total")" "$2" $most
+}
+
+writes_papis_layout_and_nothing_else() {
+    measure +outer +inner -inner +inner -inner -outer
+    expect_empty "$out"
+    expect_empty "$err"
+    expect_query '[entries | [.name, .parent_region_id]]' '[["outer","-1"],["inner","0"],["inner","0"]]'
+    expect_query 'first(entries) | keys_unsorted' '["name","parent_region_id","cycles","real_time_nsec","perf::PAGE-FAULTS"]'
+    expect_query '[.. | scalars | type] | unique' '["string"]'
+    expect_query '[.tally_format, .rank, .host, .command[1]]' "[\"1\",\"0\",\"$(uname -n)\",\"+outer\"]"
+    expect_equal "$(ls -A papi_hl_output)" rank_000000.json
+}
+
+measures_time() {
+    measure +nap sleep=50 -nap
+    expect_range "$(query 'named("nap").real_time_nsec')" 50000000 60000000000
+    expect_query 'named("nap").cycles | tonumber > 0' true
+}
+
+defaults_to_events_that_count() {
+    unset PAPI_EVENTS
+    measure +work spin=5000000 -work
+    expect_empty "$err"
+    expect_query 'named("work") | (.PAPI_TOT_INS // ."perf::TASK-CLOCK") | tonumber > 0' true
+}
+
+names_a_bad_event_once_and_counts_the_rest() {
+    PAPI_EVENTS=' NO_SUCH_EVENT, perf::PAGE-FAULTS,,nopmu/event=1,umask=2/ ,perf::PAGE-FAULTS'
+    measure threads=3 [ +work touch=100 -work ]
+    expect_equal "$(grep -c 'count NO_SUCH_EVENT: .' "$err") $(wc -l <"$err")" '1 2'
+    expect_query '[.event_definitions | to_entries[] | select(.value.error).key]' '["NO_SUCH_EVENT","nopmu/event=1,umask=2/"]'
+    expect_query '[entries | has("NO_SUCH_EVENT")] | any' false
+    expect_faults work 100
+}
+
+falls_back_on_the_defaults_if_every_event_is_bad() {
+    PAPI_EVENTS=NO_SUCH_EVENT
+    measure +work -work
+    expect_query 'named("work") | has("PAPI_TOT_INS") or has("perf::TASK-CLOCK")' true
+}
+
+refuses_an_event_that_is_a_ratio() {
+    printf 'CPU,*\nEVENT,SHARE,DERIVED_INFIX,100*N0/N1,perf::MINOR-FAULTS,perf::PAGE-FAULTS\n' >events.csv
+    printf 'EVENT,BYTES,DERIVED_INFIX,4096*N0,perf::PAGE-FAULTS\n' >>events.csv
+    export PAPI_USER_EVENTS_FILE=events.csv PAPI_EVENTS=SHARE,BYTES
+    measure +work touch=10 -work
+    expect_err 'SHARE: .*ratio'
+    expect_query 'named("work") | [has("SHARE"), (.BYTES | total >= 40960)]' '[false,true]'
+}
+
+keeps_the_value_at_the_end_of_an_instant_event() {
+    PAPI_EVENTS=perf::PAGE-FAULTS=instant,perf::MINOR-FAULTS=delta
+    export PAPI_HL_CALLS=1
+    measure repeat=3 [ +work touch=1000 -work ]
+    expect_query '[.event_definitions[].type]' '["instant","delta"]'
+    expect_query '[entries | (."perf::PAGE-FAULTS", ."perf::MINOR-FAULTS") | total / 1000 | floor]' '[1,1,3,2]'
+}
+
+counts_several_components() {
+    need jq
+    export SIM_MACHINE=server SIM_WORK_PER_READ=1000 PAPI_EVENTS=uncore_imc_0/event=4,umask=3/,PAPI_TOT_INS
+    run_ok scripted_steps +work -work
+    expect_empty "$err"
+    expect_query '[.event_definitions[].component]' '["perf_event","perf_event_uncore"]'
+    expect_query 'named("work") | [(.PAPI_TOT_INS | total > 0), has("uncore_imc_0/event=4,umask=3/")]' '[true,true]'
+}
+
+measures_time_where_nothing_counts() {
+    need jq
+    unset PAPI_EVENTS
+    run_ok env SIM_MACHINE=container scripted_steps +work -work
+    expect_err 'only time: .'
+    expect_query 'named("work") | keys' '["cycles","name","parent_region_id","real_time_nsec"]'
+}
+
+reads_count_from_the_beginning() {
+    measure +work touch=1000 '?work' +inner touch=1000 '?work' -inner touch=1000 -work
+    expect_query 'named("work")."perf::PAGE-FAULTS" | map_values(tonumber / 1000 | floor)' \
+        '{"region_value":3,"read_1":1,"read_2":2}'
+    expect_query 'named("work").real_time_nsec | keys' '["read_1","read_2","region_value"]'
+}
+
+keeps_a_bounded_number_of_reads() {
+    measure +work repeat=5000 [ '?work' ] -work
+    expect_query 'named("work").cycles | length' 1001
+    expect_query faults reads_dropped:work:4000
+}
+
+the_first_region_counts_only_its_own_faults() {
+    need_plain_build
+    measure +first touch=1000 -first
+    expect_faults first 1000
+}
+
+a_parent_is_not_charged_for_its_childrens_entries() {
+    need_plain_build
+    measure +parent touch=1000 names=10000 repeat=2000 [ +child '?child' -child ] -parent
+    expect_faults parent 1000
+    expect_query '[entries.name] | unique | length' 10002
+}
+
+folds_later_calls() {
+    export PAPI_HL_CALLS=2
+    measure repeat=2 [ +a -a ] +a touch=1000 -a +a touch=3000 -a +b +a -a -b
+    expect_query '[entries | [.name, .region_count]]' '[["a",null],["a",null],["a","2"],["b",null],["a",null]]'
+    expect_query '.threads."0".regions."2"."perf::PAGE-FAULTS" | map_values(tonumber / 1000 | floor)' \
+        '{"region_value":4,"min":1,"max":3}'
+}
+
+papi_hl_calls_sets_the_number_of_entries() {
+    for setting in all:1500 0:1 :1001 many:1001; do
+        export PAPI_HL_CALLS="${setting%:*}"
+        measure repeat=1500 [ +a -a ]
+        expect_query '[entries | .region_count // 1 | tonumber] | [length, add]' "[${setting#*:},1500]"
+    done
+    expect_err "PAPI_HL_CALLS is 'many'"
+}
+
+two_million_calls_stay_small() {
+    need_plain_build
+    measure repeat=2000000 [ +a -a ] usage
+    expect_range "$(cut -d' ' -f2 "$out")" 1 20000
+    expect_range "$(wc -c <$report)" 1 2000000
+    expect_query 'last(entries).region_count' 1999000
+}
+
+short_threads_leave_no_descriptor() {
+    measure +main usage threads=400 [ +work -work ] usage -main
+    expect_equal "$(cut -d' ' -f1 "$out" | uniq | wc -l)" 1
+    expect_query '[.threads[].tid | tonumber] | [length, . == sort]' '[401,true]'
+}
+
+field_report_22_any_bytes_in_a_name_are_kept() {
+    odd=$(printf 'a "quote", a \\ and a\nnewline \001 caf\303\251')
+    set --
+    for name in "$odd" '' "$(printf '\351')" "$(printf '\350')" "$(printf '\357\277\275E9')" "$(printf '\355\240\200\342')"; do
+        set -- "$@" "+$name" "-$name"
+    done
+    measure "$@"
+    expect iconv -f UTF-8 -t UTF-16 -o utf16 $report
+    expect_query 'first(entries).name' "$odd"
+    expect_query '[entries.name] | unique | length' 6
+}
+
+field_report_22_a_region_left_open_is_measured_and_marked() {
+    measure +done -done +open touch=1000 threads=1 [ +gone touch=500 ]
+    expect_query faults 'left_open:gone:1 left_open:open:1'
+    expect_faults gone 500
+    expect_range "$(query 'named("open")."perf::PAGE-FAULTS"')" 1000 3000
+    expect_equal "$(grep -c 'never ended' "$err")" 1
+}
+
+field_report_22_crossed_regions_both_keep_their_counts() {
+    measure +a touch=100 +b touch=200 -a =-1 touch=400 -b +c -c
+    expect_query faults 'crossed:a:1 crossed:b:1'
+    expect_faults a 300
+    expect_faults b 600
+    expect_query 'named("c").parent_region_id' -1
+}
+
+field_report_22_nests_100_deep() {
+    measure nest=100
+    expect_query '[entries.parent_region_id | tonumber] == [range(-1; 99)]' true
+    expect_query faults ''
+}
+
+a_forgotten_end_in_a_loop_costs_only_that_region() {
+    measure repeat=3000 [ +step +forgotten -step =-1 ] +after touch=100 -after
+    expect_query '[named("step", "forgotten") | .region_count // 1 | tonumber] | add' 6000
+    expect_query 'named("after").parent_region_id' -1
+    expect_faults after 100
+}
+
+nesting_past_the_limit_loses_only_the_deepest_calls() {
+    measure +main nest=1500 +after -after -main
+    expect_query faults lost::477
+    expect_query 'named("after").parent_region_id' 0
+}
+
+bad_calls_are_refused_and_listed() {
+    long=$(printf '%070000d' 0)
+    measure -early =-1 +work +NULL =-1 -NULL =-1 '?NULL' =-1 "+$long" =-1 -typo =-1 -typo =-1 '?typo' =-1 touch=100 -work
+    expect_query faults 'bad_name::4 unmatched_end:early:1 unmatched_end:typo:2 unmatched_read:typo:1'
+    expect_range "$(query 'named("work")."perf::PAGE-FAULTS"')" 100 2000
+    measure strays=1000
+    expect_query '[.threads[].faults[].count | tonumber] | [length, add]' '[65,1000]'
+}
+
+stop_releases_the_counters_until_the_next_begin() {
+    measure stop =-7 usage +a -a stop stop =-7 usage +b touch=100 -b
+    expect_equal "$(cut -d' ' -f1 "$out" | uniq | wc -l)" 1
+    expect_faults b 100
+    expect_query faults ''
+}
+
+shutdown_loses_nothing() {
+    measure background [ +idle touch=300 sleep=60000 ] sleep=200 \
+        +across touch=100 shutdown touch=5000 +later touch=200 -later -across shutdown
+    expect_query faults 'interrupted:across:1 interrupted:idle:1 left_open:idle:1'
+    expect_faults later 200
+    expect_faults idle 300
+    expect_range "$(query 'named("across")."perf::PAGE-FAULTS"')" 300 2000
+}
+
+the_programs_own_set_counts_beside_the_regions() {
+    export OWN_EVENT=perf::PAGE-FAULTS
+    measure +a -a shutdown own-start +b touch=10000 -b own-stop=10000 +c own-start touch=10000 own-stop=10000 -c
+    expect_faults b 10000
+}
+
+a_forked_child_reports_only_its_own_regions() {
+    measure +before -before +around fork [ -around ] fork [ +child touch=100 -child -around ] touch=1000 -around
+    expect_query '[entries.name]' '["before","around"]'
+    expect_equal "$(count_files 'papi_hl_output*/*')" 2
+    parent=$(query '[.run, .started]')
+    report=$(find papi_hl_output -name 'rank_000000_*.json')
+    expect_query '[entries.name], faults' '["child"]'
+    expect_query '[.run, .started]' "$parent"
+    expect_range "$(query 'named("child")."perf::PAGE-FAULTS"')" 100 2000
+}
+
+children_forked_before_any_region_are_one_run() {
+    measure repeat=3 [ fork [ +child -child ] ]
+    expect_equal "$(ls) $(count_files 'papi_hl_output/rank_000000_*.json')" 'papi_hl_output 3'
+}
+
+an_exit_handler_may_end_a_region() {
+    measure atexit [ -whole ] +whole
+    expect_query '[entries.name], faults' '["whole"]'
+}
+
+exits_while_other_threads_measure() {
+    measure repeat=3 [ background [ repeat=1000000000 [ +a +b -b -a ] ] ] sleep=300
+    expect_query '[.threads[] | select(.regions | length > 0)] | length > 0' true
+}
+
+a_signal_handler_may_exit_in_the_middle_of_a_call() {
+    need_plain_build
+    export PAPI_HL_CALLS=0
+    for delay in 1000 1100 1200 1300 1400 1500 1600 1700; do
+        measure +a -a alarm=$delay repeat=1000000000 [ +a -a ]
+        expect_range "$(query 'named("a").real_time_nsec | total')" 1 60000000000
+    done
+}
+
+closed_descriptors_give_no_count_and_no_zero() {
+    measure +good touch=100 -good +spoilt close=1024 -spoilt +after -after
+    expect_err 'do not count perf::PAGE-FAULTS'
+    expect_faults good 100
+    expect_query '[named("spoilt", "after")."perf::PAGE-FAULTS".counted]' '["no","no"]'
+    expect_query '[.threads[].coverage[][]]' '["0.000000","0.000000"]'
+}
+
+the_programs_locale_changes_nothing() {
+    need localedef
+    localedef -i de_DE -f ISO-8859-1 "$scratch/de_DE" 2>/dev/null || skip "the sources of the locales are not installed"
+    need jq
+    run_ok env LOCPATH="$scratch" LC_ALL=de_DE steps locale +a sleep=2 -a +b close=1024 -b
+    expect_out '^0,5$'
+    expect_query '[entries.real_time_nsec, .threads[].coverage[][] | tonumber] | length' 3
+}
+
+prints_only_when_asked() {
+    export PAPI_REPORT=0
+    measure +work -work
+    expect_equal "$(head -n 3 "$out" | tr '\n' '|')" '||PAPI-HL Output:|'
+    tail -n +4 "$out" | expect cmp - $report
+    unset PAPI_REPORT
+    export PAPI_HL_VERBOSE=1
+    measure -work =-1
+    expect_out '^PAPI-HL Info: counting perf::PAGE-FAULTS'
+    expect_out "^PAPI-HL Error: no region named 'work'"
+}
+
+run_cases writes_papis_layout_and_nothing_else measures_time defaults_to_events_that_count \
+    names_a_bad_event_once_and_counts_the_rest falls_back_on_the_defaults_if_every_event_is_bad \
+    refuses_an_event_that_is_a_ratio keeps_the_value_at_the_end_of_an_instant_event counts_several_components \
+    measures_time_where_nothing_counts reads_count_from_the_beginning keeps_a_bounded_number_of_reads \
+    the_first_region_counts_only_its_own_faults a_parent_is_not_charged_for_its_childrens_entries folds_later_calls \
+    papi_hl_calls_sets_the_number_of_entries two_million_calls_stay_small short_threads_leave_no_descriptor \
+    field_report_22_any_bytes_in_a_name_are_kept field_report_22_a_region_left_open_is_measured_and_marked \
+    field_report_22_crossed_regions_both_keep_their_counts field_report_22_nests_100_deep \
+    a_forgotten_end_in_a_loop_costs_only_that_region nesting_past_the_limit_loses_only_the_deepest_calls \
+    bad_calls_are_refused_and_listed stop_releases_the_counters_until_the_next_begin shutdown_loses_nothing \
+    the_programs_own_set_counts_beside_the_regions a_forked_child_reports_only_its_own_regions \
+    children_forked_before_any_region_are_one_run an_exit_handler_may_end_a_region exits_while_other_threads_measure \
+    a_signal_handler_may_exit_in_the_middle_of_a_call closed_descriptors_give_no_count_and_no_zero \
+    the_programs_locale_changes_nothing prints_only_when_asked
