@@ -10,7 +10,7 @@
 #include "components/perf_common/refusal.h"
 #include "os/kernel.h"
 
-enum { ARM_LONG_COUNTER = 1, ARM_USER_READ = 2 };
+enum { ARM_LONG_COUNTER = 1, ARM_USER_READ = 2, ATTEMPTS_AT_A_GROUP = 32 };
 
 struct builder {
     const struct opening *opening;
@@ -75,18 +75,7 @@ static struct encoding leg_encoding(const struct builder *builder, const struct 
     return encoding;
 }
 
-/* EINVAL for a member may mean a bad event or a full group: the event by itself tells which. */
-static int explain_leg(const char *name, struct encoding *encoding, struct place place, bool is_member, int error)
-{
-    if (is_member && (error == -EINVAL || error == -ENOSPC)) {
-        error = descriptor_try(encoding, place);
-        if (error == 0)
-            return explain_conflict(name, encoding, place);
-    }
-    return explain_refusal(name, encoding, place, error);
-}
-
-/* Leaves *error as the kernel's, for the caller that can do without a place. */
+/* Gives the number of legs that opened; if that is not all, they are closed again and *error says why. */
 static int open_legs(const struct builder *builder, const struct planned_group *planned, struct place place,
                      struct leg *legs, int *error)
 {
@@ -97,12 +86,33 @@ static int open_legs(const struct builder *builder, const struct planned_group *
         if (fd < 0) {
             *error = fd;
             close_legs(legs, i, true);
-            return explain_leg(planned->legs[i].name, &encoding, place, i > 0, fd);
+            return i;
         }
         legs[i] = (struct leg){.fd = fd};
         kernel_ioctl(fd, EVENT_IOC_ID, &legs[i].id);
     }
-    return PAPI_OK;
+    return planned->leg_count;
+}
+
+/* Leaves *error as the kernel's, for the caller that can do without a place. */
+static int open_group(const struct builder *builder, const struct planned_group *planned, struct place place,
+                      struct leg *legs, int *error)
+{
+    /* If a thread starts another meanwhile, the kernel may swap their contexts, and then takes the leader for another
+     * thread's. */
+    int attempts = builder->set->reads_singly ? ATTEMPTS_AT_A_GROUP : 1, opened;
+
+    do
+        opened = open_legs(builder, planned, place, legs, error);
+    while (opened > 0 && opened < planned->leg_count && *error == -EINVAL && --attempts > 0);
+    if (opened == planned->leg_count)
+        return PAPI_OK;
+
+    /* EINVAL for a member may mean a bad event or a full group: the event by itself tells which. */
+    struct encoding encoding = leg_encoding(builder, planned, opened);
+    if (opened > 0 && (*error == -EINVAL || *error == -ENOSPC) && (*error = descriptor_try(&encoding, place)) == 0)
+        return explain_conflict(planned->legs[opened].name, &encoding, place);
+    return explain_refusal(planned->legs[opened].name, &encoding, place, *error);
 }
 
 static void add_taps(const struct builder *builder, const struct planned_group *planned, struct group *group,
@@ -149,7 +159,7 @@ static int open_place(const struct builder *builder, int index)
 
         if (!locate(&planned->legs[0].encoding, index == 0, &place))
             continue;
-        int status = open_legs(builder, planned, place, group.legs, &error);
+        int status = open_group(builder, planned, place, group.legs, &error);
         /* One thread of a process may exit at any time. */
         if (status != PAPI_OK)
             return error == -ESRCH && builder->scope->granularity == PAPI_GRN_PROC ? PAPI_OK : status;
