@@ -173,14 +173,9 @@ uint64_t term_config(const char *cpu, const char *term)
     return encode(cpu, term, &config) == PFM_SUCCESS ? config : 0;
 }
 
-bool libpfm4_knows(const char *cpu)
-{
-    return term_config(cpu, starts_with(cpu, "arm") ? "CPU_CYCLES" : "UNHALTED_CORE_CYCLES") != 0;
-}
-
 void need_libpfm4_for(const char *cpu)
 {
-    if (!libpfm4_knows(cpu))
+    if (term_config(cpu, starts_with(cpu, "arm") ? "CPU_CYCLES" : "UNHALTED_CORE_CYCLES") == 0)
         skip("libpfm4 has the events of its own architecture only, and here none for %s", cpu);
 }
 
@@ -228,6 +223,17 @@ static void take_name(const char **note, char name[NAME_SIZE])
     *note += strspn(*note, ", ");
 }
 
+static bool libpfm4_code(const char *cpu, const char *name, uint64_t *config)
+{
+    /* libpfm 4.13 gives this event the code 0, where Intel's lists have 0xa4. */
+    if (starts_with(name, "TOPDOWN:BACKEND_BOUND_SLOTS"))
+        return false;
+    if (encode(cpu, name, config) == PFM_SUCCESS)
+        return true;
+    /* Arm's common events have one number on every core, but libpfm4 uses Arm's names only for the newer ones. */
+    return starts_with(cpu, "arm") && encode("arm_n2", name, config) == PFM_SUCCESS;
+}
+
 int check_raw_codes(const struct cpu_rows *rows)
 {
     int compared = 0;
@@ -242,8 +248,7 @@ int check_raw_codes(const struct cpu_rows *rows)
             if (!is_raw(row->terms[k]))
                 continue;
             take_name(&note, name);
-            /* libpfm 4.13 gives TOPDOWN the event code 0 with every unit mask, where Intel's lists have 0xa4. */
-            if (starts_with(name, "TOPDOWN:") || encode(rows->cpu, name, &config) != PFM_SUCCESS)
+            if (!libpfm4_code(rows->cpu, name, &config))
                 continue;
             compared++;
             if (config != raw_code(row->terms[k]))

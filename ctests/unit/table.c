@@ -127,9 +127,9 @@ static void intel_raw_codes_agree_with_libpfm4(void)
 
 static void arm_raw_codes_agree_with_libpfm4(void)
 {
-    need_libpfm4_for("arm_n1");
+    need_libpfm4_for("arm_n2");
     for (int i = 0; i < KNOWN_CPUS; i++)
-        if (strncmp(known_cpus[i].name, "arm_", 4) == 0 && libpfm4_knows(known_cpus[i].name))
+        if (strncmp(known_cpus[i].name, "arm_", 4) == 0)
             CHECK_RANGE(check_raw_codes(rows_of(known_cpus[i].name)), 10, 1000);
     expect_no_faults();
 }
