@@ -111,8 +111,9 @@ PFM_LDFLAGS=
 AS_IF([test -n "$with_pfm_libdir"], [
     AS_IF([ls "$with_pfm_libdir"/libpfm.* >/dev/null 2>&1], [], [AC_MSG_ERROR([$with_pfm_libdir holds no libpfm])])
     with_pfm_libdir=`cd "$with_pfm_libdir" && pwd`
-    PFM_LDFLAGS=-L$with_pfm_libdir
-    LDFLAGS="$PFM_LDFLAGS ${USE_RPATH:+-Wl,-rpath,$with_pfm_libdir} $LDFLAGS"])
+    # The run path is only for what links libpfm4 itself: that folder may hold a PAPI too.
+    PFM_LDFLAGS="-L$with_pfm_libdir${USE_RPATH:+ -Wl,-rpath,$with_pfm_libdir}"
+    LDFLAGS="-L$with_pfm_libdir -Wl,-rpath-link,$with_pfm_libdir $LDFLAGS"])
 AC_SUBST([PFM_LDFLAGS])
 
 # Static commands need the static form of each library.

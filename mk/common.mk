@@ -57,7 +57,7 @@ obj/embedded/%.o: obj/embedded/%.c Makefile
 
 LIBRARY_SOURCES := $(call sources,src/*/*.c libpfm4/*.c $(patsubst %,components/%/*.c,perf_common $(COMPONENTS)))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) obj/embedded/papi_events.csv.o
-LIBRARY_LIBS := -lpfm -ldl -lpthread -lrt
+LIBRARY_LIBS := $(strip $(PFM_LDFLAGS) -lpfm -ldl -lpthread -lrt)
 
 # A program finds the library from its own place, so that a build folder or an install can be moved.
 rpath = $(foreach folder,$1,-Wl,-rpath,'$(folder)')

@@ -17,10 +17,9 @@ INSTALL_pkgconfigdir += obj/papi.pc
 INSTALL_cmakedir += obj/PAPIConfig.cmake obj/PAPIConfigVersion.cmake
 
 # With the run path, a program neither needs LD_LIBRARY_PATH nor loads a PAPI of the system's by mistake.
-PRIVATE_LIBS = $(strip $(PFM_LDFLAGS) $(LIBRARY_LIBS))
-PUBLIC_LIBS = $(if $(SHARED_LIB),$(if $(USE_RPATH),$(PC_RPATH) )-lpapi,-lpapi $(PRIVATE_LIBS))
+PUBLIC_LIBS = $(if $(SHARED_LIB),$(if $(USE_RPATH),$(PC_RPATH) )-lpapi,-lpapi $(LIBRARY_LIBS))
 PC_RPATH := -Wl,-rpath,$${libdir}
-TEMPLATE_VALUES := prefix libdir includedir VERSION INTERFACE_VERSION SONAME PUBLIC_LIBS PRIVATE_LIBS
+TEMPLATE_VALUES := prefix libdir includedir VERSION INTERFACE_VERSION SONAME PUBLIC_LIBS LIBRARY_LIBS
 
 # Made anew each time, since `make install prefix=DIR` changes them.
 $(INSTALL_pkgconfigdir) $(INSTALL_cmakedir): obj/%: $(srcdir)/packaging/%.in all

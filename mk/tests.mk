@@ -53,8 +53,8 @@ $(FUZZERS): %: %.o
 
 chosen = $(sort $(if $(ONLY),$(foreach test,$1,$(foreach word,$(ONLY),$(if $(findstring $(word),$(test)),$(test)))),$1))
 TEST_SETTINGS = HAVE_JANSSON=$(HAVE_JANSSON) HAVE_EXPAT=$(HAVE_EXPAT) COMPONENTS='$(COMPONENTS)'
-RUN_TESTS = $(TEST_SETTINGS) $(foreach name,CC CXX FC MPICC CPPFLAGS CFLAGS FCFLAGS LDFLAGS,$(name)='$($(name))') \
-	$(srcdir)/ctests/run
+RUN_TESTS = $(TEST_SETTINGS) $(foreach name,CC CXX FC MPICC CPPFLAGS CFLAGS FCFLAGS LDFLAGS LIBRARY_LIBS,\
+	$(name)='$($(name))') $(srcdir)/ctests/run
 
 .PHONY: test check test-slow test-programs
 test-programs: all $(TEST_HELPERS) $(TESTS) $(HOST_TESTS) $(GUEST_TESTS) $(SLOW_TESTS)

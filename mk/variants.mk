@@ -6,7 +6,7 @@ FUZZ_SECONDS := 60
 CONFIGURE_arm64 = --host=aarch64-linux-gnu CC= CXX= FC= MPICC= AR= OBJCOPY= CFLAGS='-g -O2' FCFLAGS='-g -O2' \
 	CPPFLAGS="-isystem $$sysroot/usr/include -isystem $$sysroot/usr/include/aarch64-linux-gnu" \
 	LDFLAGS="-L$$sysroot/usr/lib/aarch64-linux-gnu -Wl,-rpath-link,$$sysroot/usr/lib/aarch64-linux-gnu"
-native = CC='$1' CFLAGS='-g $2 $3' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS) $3'
+native = CC='$1' CFLAGS='-g $2 $3' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS) $(PFM_LDFLAGS) $3'
 CONFIGURE_asan = $(call native,gcc,-O1 -fno-omit-frame-pointer,$(ASAN))
 CONFIGURE_tsan = $(call native,gcc,-O1,-fsanitize=thread)
 CONFIGURE_coverage = $(call native,gcc,-O0 -fprofile-update=atomic,--coverage)

@@ -8,7 +8,7 @@ shared=$TALLY_BUILD/lib/libpapi.so
 static=$TALLY_BUILD/lib/libpapi.a
 client=$TALLY_SOURCE/ctests/install/client/count.c
 include=-I$TALLY_SOURCE/src/include
-private_libs='-lpfm -ldl -lpthread -lrt'
+private_libs=${LIBRARY_LIBS:--lpfm -ldl -lpthread -lrt}
 
 need_library() {
     [ -e "$1" ] || skip "${1##*/} is turned off"
