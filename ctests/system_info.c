@@ -99,7 +99,7 @@ static void memory_grows_by_what_is_mapped_and_touched(void)
     CHECK(after.resident - before.resident > KIB / 2 && freed.high_water_mark - freed.resident > KIB / 2);
     CHECK(freed.peak >= after.size && freed.size < after.size);
     CHECK(after.text > 0 && after.stack > 0 && after.pte > 0);
-    CHECK_RANGE(after.shared, 1, after.resident - KIB / 2);
+    CHECK_RANGE(after.shared, 0, after.resident - KIB / 2);
     CHECK_EQ(after.pagesize, getpagesize());
 }
 

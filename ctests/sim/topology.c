@@ -1,4 +1,4 @@
-/* What PAPI_get_hardware_info and the device calls make of scripted machines. */
+/* What the system information and device calls make of scripted machines. */
 #include <stdio.h>
 #include <string.h>
 
@@ -299,10 +299,29 @@ static void amd_tlbs(void)
     CHECK(has_tlb(1, (PAPI_mh_tlb_info_t){PAPI_MH_TYPE_DATA, 64, 1 << 30, SHRT_MAX}));
 }
 
+static void memory_sizes_follow_a_long_list_of_groups(void)
+{
+    static char status[20000];
+    PAPI_dmem_info_t memory;
+
+    sim_boot("kvm");
+    CHECK_EQ(PAPI_get_dmem_info(&memory), PAPI_ESYS);
+    snprintf(status, sizeof status,
+             "Groups:\t%018000d\nVmPeak:\t 1 kB\nVmSize:\t 2 kB\nVmLck:\t 9 kB\nVmHWM:\t 4 kB\nVmRSS:\t 3 kB\n"
+             "VmData:\t 8 kB\nVmStk:\t 10 kB\nVmExe:\t 6 kB\nVmLib:\t 7 kB\nVmPTE:\t 12 kB\nThreads:\t1",
+             0);
+    sim_write(status, "/proc/self/status");
+    sim_write("70 60 50 40 0 30 0", "/proc/self/statm");
+    CHECK_OK(PAPI_get_dmem_info(&memory));
+    PAPI_dmem_info_t expected = {1, 2, 3, 4, 50 * memory.pagesize / 1024, 6, 7, 8, 9, 10, memory.pagesize, 12};
+    CHECK(memcmp(&memory, &expected, sizeof memory) == 0);
+}
+
 TEST_MAIN(CASE(field_report_19_core_ids_with_gaps_that_differ_by_socket), CASE(field_report_19_offline_cpus),
           CASE(field_report_19_smt_turned_off), CASE(siblings_far_apart_and_cores_that_differ),
           CASE(nodes_with_gaps_and_without_cpus), CASE(kernel_without_numa),
           CASE(nothing_to_divide_by_is_zero_without_sysfs_and_proc), CASE(clock_rates_span_all_kinds_of_core),
           CASE(clock_rate_from_cpuinfo_then_stays_put), CASE(init_reads_no_topology),
           CASE(identifies_x86_arm_and_power), CASE(hypervisors_by_cpuid), CASE(hypervisors_without_cpuid),
-          CASE(containers), CASE(caches_of_the_first_online_cpu), CASE(intel_tlbs), CASE(amd_tlbs))
+          CASE(containers), CASE(caches_of_the_first_online_cpu), CASE(intel_tlbs), CASE(amd_tlbs),
+          CASE(memory_sizes_follow_a_long_list_of_groups))
