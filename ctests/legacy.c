@@ -4,7 +4,8 @@
 
 #include "support/fixtures.h"
 
-#define CHECK_FAULTS(value, pages) CHECK_RANGE(value, pages, (pages) + 90)
+/* The slack is for the faults of a sanitizer. */
+#define CHECK_FAULTS(value, pages) CHECK_RANGE(value, pages, (pages) + 900)
 
 static int page_faults(void)
 {
@@ -32,12 +33,12 @@ static void read_and_accum_reset_the_counters(void)
     touch_pages(1000);
     CHECK_OK(PAPI_read_counters(values, 2));
     CHECK_FAULTS(values[0], 1000);
-    touch_pages(200);
+    touch_pages(2000);
     CHECK_OK(PAPI_accum_counters(values, 2));
-    CHECK_FAULTS(values[0], 1200);
-    touch_pages(400);
+    CHECK_FAULTS(values[0], 3000);
+    touch_pages(4000);
     CHECK_OK(PAPI_stop_counters(values, 2));
-    CHECK_FAULTS(values[0], 400);
+    CHECK_FAULTS(values[0], 4000);
     CHECK_EQ(values[1], -1);
 }
 
