@@ -153,8 +153,10 @@ static int open_place(const struct builder *builder, int index)
     for (int i = 0; i < builder->plan.count; i++) {
         const struct planned_group *planned = &builder->plan.groups[i];
         struct place place = builder->opening->places[index];
-        struct group group = {
-            set->legs + set->leg_count, planned->leg_count, set->taps + set->tap_count, planned->tap_count, 0, 0};
+        struct group group = {.legs = set->legs + set->leg_count,
+                              .leg_count = planned->leg_count,
+                              .taps = set->taps + set->tap_count,
+                              .tap_count = planned->tap_count};
         int error = 0;
 
         if (!locate(&planned->legs[0].encoding, index == 0, &place))
@@ -355,13 +357,14 @@ int counters_open(const struct opening *opening, struct counters **counters)
     const struct request *request = opening->request;
     struct native *natives = calloc((size_t)request->count + 1, sizeof *natives);
     struct builder builder = {.opening = opening, .scope = &request->scope, .natives = natives};
+    unsigned mark = files_mark();
     int status = PAPI_OK;
 
     if (!natives)
         return fail_no_memory();
     for (int i = 0; i < request->count && status == PAPI_OK; i++) {
         natives[i] = (struct native){.request = &request->natives[i], .unit.scale = 1};
-        status = opening->encode(&request->scope, &natives[i]);
+        status = files_confirm(mark, opening->encode(&request->scope, &natives[i]));
         for (int k = 0; k < natives[i].count && request->natives[i].period; k++) {
             natives[i].encodings[k].attr.sample_period = request->natives[i].period;
             natives[i].encodings[k].attr.freq = 0;

@@ -17,8 +17,7 @@ static uint64_t since(uint64_t now, uint64_t baseline)
     return now > baseline ? now - baseline : 0;
 }
 
-static void add_group(const struct perf_counters *set, struct group *group, const struct sample *sample, bool take,
-                      struct total *totals)
+static void add_group(struct group *group, const struct sample *sample, bool take, struct total *totals)
 {
     uint64_t enabled = since(sample->enabled, group->enabled), running = since(sample->running, group->running);
 
@@ -30,12 +29,24 @@ static void add_group(const struct perf_counters *set, struct group *group, cons
         if (tap->leg < 0)
             continue;
         total->count += since(sample->legs[tap->leg].total, tap->baseline);
-        if (take && !set->conversions[tap->native].is_level)
-            tap->baseline = sample->legs[tap->leg].total;
+        if (take)
+            group->legs[tap->leg].taken = sample->legs[tap->leg].total;
     }
     if (take) {
-        group->enabled = sample->enabled;
-        group->running = sample->running;
+        group->taken_enabled = sample->enabled;
+        group->taken_running = sample->running;
+    }
+}
+
+/* Only after the last group, so that a read that fails half-way loses nothing. */
+static void move_baselines(struct perf_counters *set)
+{
+    for (struct group *group = set->groups; group < set->groups + set->group_count; group++) {
+        for (struct tap *tap = group->taps; tap < group->taps + group->tap_count; tap++)
+            if (tap->leg >= 0 && !set->conversions[tap->native].is_level)
+                tap->baseline = group->legs[tap->leg].taken;
+        group->enabled = group->taken_enabled;
+        group->running = group->taken_running;
     }
 }
 
@@ -50,9 +61,11 @@ static int add_groups(struct perf_counters *set, bool take, struct total *totals
 
         if (status != PAPI_OK)
             return status;
-        add_group(set, group, &sample, take, totals);
+        add_group(group, &sample, take, totals);
         awaits_exec &= sample.enabled == 0;
     }
+    if (take)
+        move_baselines(set);
     for (int i = 0; i < set->native_count && awaits_exec; i++)
         totals[i] = (struct total){.enabled = 1, .awaits_exec = true};
     return PAPI_OK;

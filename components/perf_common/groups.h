@@ -12,6 +12,7 @@ struct leg {
     const volatile struct event_page *page;
     uint64_t period; /* 0 if it only counts */
     uint64_t due;    /* the total at which the next period ends */
+    uint64_t taken;  /* the total that becomes the baseline once every group has been read */
 };
 
 struct tap {
@@ -28,6 +29,7 @@ struct group {
     struct tap *taps;
     int tap_count;
     uint64_t enabled, running; /* the baseline */
+    uint64_t taken_enabled, taken_running;
 };
 
 /* How a native's total becomes its value. */

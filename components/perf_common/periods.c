@@ -66,5 +66,8 @@ int counters_overflowed(struct counters *counters, int fd, long long *periods)
 
 void counters_resume(struct counters *counters)
 {
-    groups_switch(perf_counters_of(counters), EVENT_IOC_ENABLE);
+    static atomic_bool warned;
+
+    if (groups_switch(perf_counters_of(counters), EVENT_IOC_ENABLE) != PAPI_OK)
+        warn_once(&warned, "a set stopped counting at an overflow: %s", error_text());
 }

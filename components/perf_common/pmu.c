@@ -71,15 +71,16 @@ static int names_find(const struct names *names, const char *name, size_t length
 int names_list(const char *folder, struct names *names)
 {
     struct listing listing = {.names = names};
+    unsigned mark = files_mark();
 
     *names = (struct names){0};
     int error = kernel_list_folder(folder, collect, &listing);
-    if (listing.out_of_memory || error == -ENOMEM) {
+    files_note(listing.out_of_memory ? -ENOMEM : error);
+    int status = files_confirm(mark, PAPI_OK);
+    if (status != PAPI_OK) {
         names_free(names);
-        return fail_no_memory();
+        return status;
     }
-    if (error == -EMFILE || error == -ENFILE)
-        return fail(PAPI_ECOUNT, "no descriptor is left to read %s; raise the limit with ulimit -n", folder);
     if (names->count)
         qsort(names->items, (size_t)names->count, sizeof *names->items, compare_names);
     return PAPI_OK;
@@ -136,6 +137,7 @@ struct pmu *pmu_at(int index)
     struct pmu *pmu = &pmus[index];
     long long type;
     char cpumask[2];
+    unsigned mark = files_mark();
 
     if (pmu->known)
         return pmu;
@@ -144,8 +146,8 @@ struct pmu *pmu_at(int index)
         return NULL;
     pmu->type = (uint32_t)type;
     pmu->system_wide = file_text(cpumask, sizeof cpumask, PMU_FOLDER "/%s/cpumask", pmu->name);
-    pmu->known = true;
-    return pmu;
+    pmu->known = files_mark() == mark;
+    return pmu->known ? pmu : NULL;
 }
 
 int pmu_index(const char *name)

@@ -219,9 +219,11 @@ int explain_refusal(const char *what, const struct encoding *encoding, struct pl
         return fail_no_memory();
     case EBUSY:
         return fail(PAPI_ECNFLCT,
-                    "cannot count %s: another program, such as a profiler, holds the PMU exclusively; stop it", what);
+                    "cannot count %s (%s): another program, such as a profiler, holds the PMU exclusively; stop it",
+                    what, strerror(-error));
     case ENOSPC:
-        return fail(PAPI_ECNFLCT, "cannot count %s: its PMU has no counter left; remove an event", what);
+        return fail(PAPI_ECNFLCT, "cannot count %s (%s): its PMU has no counter left; remove an event", what,
+                    strerror(-error));
     case ENOENT:
     case ENODEV:
     case EOPNOTSUPP:

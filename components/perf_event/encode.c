@@ -6,6 +6,7 @@
 #include "components/perf_event/names.h"
 
 enum { TOPDOWN_SLOTS = 0x400, TOPDOWN_METRIC = 0x8000, EVENT_AND_MASK = 0xffff, ARM_EVENT = 0xffff };
+enum { HW_BRANCHES = 4, ARM_PC_WRITES = 0x0c, ARM_BRANCHES = 0x21 };
 
 static bool is_scheduler_event(const struct event_attr *attr)
 {
@@ -33,11 +34,13 @@ static int choose_domain(const struct scope *scope, const char *text, struct mea
 }
 
 /* The Arm event behind an encoding, or -1 where only the kernel knows it. */
-static int arm_event_of(const struct event_attr *attr)
+static int arm_event_of(const struct event_attr *attr, int kind)
 {
     /* In the order of the kernel's generic events. */
-    static const int generic[] = {ARM_CYCLES, ARM_INSTRUCTIONS, 0x04, 0x03, -1, 0x10, 0x1d, 0x23, 0x24};
+    static const int generic[] = {ARM_CYCLES, ARM_INSTRUCTIONS, 0x04, 0x03, ARM_PC_WRITES, 0x10, 0x1d, 0x23, 0x24};
 
+    if (attr->type == TYPE_HARDWARE && attr->config == HW_BRANCHES && arm_implements(kind, ARM_BRANCHES))
+        return ARM_BRANCHES;
     if (attr->type == TYPE_HARDWARE)
         return attr->config < sizeof generic / sizeof *generic ? generic[attr->config] : -1;
     return attr->type == TYPE_HW_CACHE ? -1 : (int)(attr->config & ARM_EVENT);
@@ -59,7 +62,7 @@ static int add_for_kind(struct native *native, struct encoding encoding, int kin
     const struct core_kind *core = core_at(kind);
     struct event_attr *attr = &encoding.attr;
     bool is_generic = attr->type == TYPE_HARDWARE || attr->type == TYPE_HW_CACHE;
-    int arm_event = cores_are_arm() ? arm_event_of(attr) : -1;
+    int arm_event = cores_are_arm() ? arm_event_of(attr, kind) : -1;
 
     if (arm_event >= 0 && !arm_implements(kind, (uint64_t)arm_event))
         return explain_not_implemented(native->request->name);

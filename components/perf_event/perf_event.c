@@ -44,7 +44,13 @@ static int perf_init(PAPI_component_info_t *info)
     if (status != PAPI_OK)
         return status;
     tables_load();
+    unsigned mark = files_mark();
     cores_load();
+    status = files_confirm(mark, PAPI_OK);
+    if (status != PAPI_OK) {
+        pmus_release();
+        return status;
+    }
     info->default_domain = PAPI_DOM_USER;
     info->default_granularity = PAPI_GRN_THR;
     info->available_granularities = PAPI_GRN_THR | PAPI_GRN_PROC | PAPI_GRN_SYS | PAPI_GRN_SYS_CPU;
@@ -110,10 +116,11 @@ static int perf_next(struct cursor *cursor, enum walk step, char name[NAME_SIZE]
 static int perf_lookup(const char *name, struct cursor *cursor)
 {
     struct meaning meaning;
+    unsigned mark = files_mark();
     int status = name_meaning(name, &meaning);
 
     *cursor = meaning.cursor;
-    return status;
+    return files_confirm(mark, status);
 }
 
 static int perf_describe(const char *name, PAPI_event_info_t *info)

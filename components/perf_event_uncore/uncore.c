@@ -134,11 +134,12 @@ static int check_access(void)
 
 static int uncore_init(PAPI_component_info_t *info)
 {
+    unsigned mark = files_mark();
     int status = pmus_acquire();
 
     if (status != PAPI_OK)
         return status;
-    status = check_access();
+    status = files_confirm(mark, check_access());
     if (status != PAPI_OK) {
         pmus_release();
         return status;
@@ -175,14 +176,16 @@ static bool uncore_claims(const char *text)
         return false;
     if (!name.pmu[0])
         return table_find(name.body, &role, &cursor) && role == TABLE_UNCORE;
+    /* Where sysfs cannot be read just now, the lookup will say so. */
+    unsigned mark = files_mark();
     if (pmus_acquire() != PAPI_OK)
-        return false;
-    bool claimed = next_box(name.pmu, &index);
+        return true;
+    bool claimed = next_box(name.pmu, &index) || files_mark() != mark;
     pmus_release();
     return claimed;
 }
 
-static int uncore_lookup(const char *text, struct cursor *cursor)
+static int find_event(const char *text, struct cursor *cursor)
 {
     struct event_name name;
     struct event_attr attr;
@@ -200,6 +203,13 @@ static int uncore_lookup(const char *text, struct cursor *cursor)
         return fail_unknown_name();
     *cursor = walk_position(index, pmu_event_index(pmu, name.body, strcspn(name.body, ",")));
     return terms_encode(pmu, name.body, &attr, &unit);
+}
+
+static int uncore_lookup(const char *text, struct cursor *cursor)
+{
+    unsigned mark = files_mark();
+
+    return files_confirm(mark, find_event(text, cursor));
 }
 
 static int uncore_describe(const char *text, PAPI_event_info_t *info)

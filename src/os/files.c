@@ -1,14 +1,42 @@
 #include "os/files.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/error.h"
 #include "os/kernel.h"
 
 enum { PATH_SIZE = 640, SYSFS_FILE_SIZE = 4096 };
+
+static _Thread_local unsigned shortages;
+static _Thread_local bool lacked_memory;
+
+long files_note(long result)
+{
+    if (result == -EMFILE || result == -ENFILE || result == -ENOMEM) {
+        shortages++;
+        lacked_memory = result == -ENOMEM;
+    }
+    return result;
+}
+
+unsigned files_mark(void)
+{
+    return shortages;
+}
+
+int files_confirm(unsigned mark, int status)
+{
+    if (shortages == mark)
+        return status;
+    return lacked_memory
+               ? fail_no_memory()
+               : fail(PAPI_ECOUNT, "no descriptor is left to read sysfs or proc; raise the limit with ulimit -n");
+}
 
 static bool read_trimmed(char *text, size_t size, const char *format, va_list arguments)
 {
@@ -17,7 +45,7 @@ static bool read_trimmed(char *text, size_t size, const char *format, va_list ar
     text[0] = '\0';
     if (vsnprintf(path, sizeof path, format, arguments) >= (int)sizeof path)
         return false;
-    ssize_t length = kernel_read_file(path, text, size);
+    ssize_t length = files_note(kernel_read_file(path, text, size));
     while (length > 0 && strchr(" \t\n", text[length - 1]))
         text[--length] = '\0';
     return length >= 0;

@@ -18,6 +18,14 @@ bool file_text(char *text, size_t size, const char *path, ...) PRINTF_LIKE(3, 4)
 bool file_number(long long *number, const char *path, ...) PRINTF_LIKE(2, 3);
 bool file_cpu_list(struct cpu_list *cpus, const char *path, ...) PRINTF_LIKE(2, 3);
 
+/* For want of descriptors or memory, a file that exists can seem to be missing. Work that draws conclusions from files
+ * takes a mark first, and passes its status through files_confirm, which fails if that has happened since. */
+unsigned files_mark(void);
+int files_confirm(unsigned mark, int status);
+
+/* For other users of the seam: gives back the result of a read or a listing, and notes such a failure. */
+long files_note(long result);
+
 /* Parses "0-3,8". An empty text is an empty list. */
 bool cpu_list_parse(struct cpu_list *cpus, const char *text);
 bool cpu_list_has(const struct cpu_list *cpus, int cpu);
