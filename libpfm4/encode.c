@@ -68,6 +68,20 @@ static int explain(const char *name, int error)
     return PAPI_EATTR;
 }
 
+/* libpfm4 4.13 gives these unit masks the event code 0 of TOPDOWN:SLOTS, with which they count something else. */
+static void mend_topdown(const char *name, struct event_attr *attr)
+{
+    enum { TOPDOWN_EVENT = 0xa4, CODE_OR_METRIC = 0x80ff };
+    static const char *const masks[] = {"BACKEND_BOUND_SLOTS", "BAD_SPEC_SLOTS", "BR_MISPREDICT_SLOTS",
+                                        "MEMORY_BOUND_SLOTS"};
+    const char *token;
+
+    for (size_t length; !(attr->config & CODE_OR_METRIC) && (length = next_attribute(&name, &token));)
+        for (size_t i = 0; i < sizeof masks / sizeof *masks; i++)
+            if (ascii_spells(token, length, masks[i]))
+                attr->config |= TOPDOWN_EVENT;
+}
+
 int table_encode(const char *name, struct event_attr *attr)
 {
     /* A newer libpfm4 may know a longer attr than its header here does. */
@@ -79,9 +93,12 @@ int table_encode(const char *name, struct event_attr *attr)
 
     memset(&encoded, 0, sizeof encoded);
     encoded.theirs.size = sizeof encoded.theirs;
+    locale_t programs = use_plain_locale();
     int error = pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT_EXT, &request);
+    uselocale(programs);
     if (error != PFM_SUCCESS)
         return explain(name, error);
     *attr = encoded.ours;
+    mend_topdown(name, attr);
     return PAPI_OK;
 }

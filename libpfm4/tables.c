@@ -90,6 +90,15 @@ size_t next_attribute(const char **attributes, const char **token)
     return (size_t)(*attributes - *token);
 }
 
+locale_t use_plain_locale(void)
+{
+    static locale_t plain;
+
+    if (!plain)
+        plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return uselocale(plain);
+}
+
 int event_index(const char *name, const char **attributes)
 {
     const char *separator = strstr(name, "::"), *event = separator ? separator + 2 : name;
@@ -98,7 +107,12 @@ int event_index(const char *name, const char **attributes)
     *attributes = event + strcspn(event, ":.");
     snprintf(bare, sizeof bare, "%.*s", (int)(*attributes - name), name);
     /* libpfm4 would read a list, and answer for its first event. */
-    return strchr(name, ',') || *attributes == event ? -1 : pfm_find_event(bare);
+    if (strchr(name, ',') || *attributes == event)
+        return -1;
+    locale_t programs = use_plain_locale();
+    int index = pfm_find_event(bare);
+    uselocale(programs);
+    return index;
 }
 
 bool table_find(const char *name, enum table_role *role, struct cursor *cursor)
@@ -108,9 +122,11 @@ bool table_find(const char *name, enum table_role *role, struct cursor *cursor)
     pfm_pmu_info_t pmu = {0};
     int event = event_index(name, &attributes);
 
-    if (!event_details(event, &details) || pmu_details(details.pmu, &pmu) != PFM_SUCCESS)
+    if (event < 0)
         return false;
-    *role = role_of(&pmu);
+    /* Beside a forced PMU, libpfm4 still finds and encodes the kernel's events, but has no details of them. */
+    bool detailed = event_details(event, &details) && pmu_details(details.pmu, &pmu) == PFM_SUCCESS;
+    *role = detailed ? role_of(&pmu) : TABLE_KERNEL;
     *cursor = (struct cursor){.event = event, .mask = -1};
     while (cursor->source < table_count - 1 && table_ids[cursor->source] != details.pmu)
         cursor->source++;
