@@ -63,7 +63,7 @@ static void boot_and_run(void)
 int main(int argc, char **argv)
 {
     const char *program = basename(argv[0]);
-    char name[128];
+    static char name[128];
     int status = EXIT_SUCCESS;
 
     argv[0] = name;

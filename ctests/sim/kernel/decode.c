@@ -52,7 +52,7 @@ static int decode_intel(struct sim_event *event, uint64_t code)
         return means(event, FIXED_SLOTS, SIM_SLOTS);
     if (event->pmu->top_down && (code & ~0x700ULL) == 0x8000)
         return event->attr.sample_period ? -EINVAL : means(event, FIXED_METRIC, SIM_TOP_DOWN_METRIC);
-    if (code == 0xc0 || code == 0x100)
+    if (code == 0xc0 || code == 0x1c0 || code == 0x100)
         return means(event, FIXED_INSTRUCTIONS, INSTRUCTIONS);
     if (code == 0x3c || code == 0x200)
         return means(event, FIXED_CYCLES, SIM_CYCLES);

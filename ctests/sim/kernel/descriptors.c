@@ -14,11 +14,14 @@ static int enter(enum sim_call call, int fd, struct sim_event **event)
 
 static int control(struct sim_event *event, unsigned long request, uint64_t *argument)
 {
+    sim.controls += request != EVENT_IOC_ID;
     if (request == EVENT_IOC_ENABLE || request == EVENT_IOC_DISABLE) {
         if (argument)
             sim_panic("a group enabled or disabled as a whole loses counts");
         event->enabled = request == EVENT_IOC_ENABLE;
         event->in_error &= !event->enabled;
+        if (event->enabled)
+            sim_reschedule();
     } else if (request == EVENT_IOC_PERIOD) {
         if (!event->attr.sample_period || !*argument || *argument >> 63)
             return -EINVAL;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <perfmon/pfmlib.h>
+
 #include "sim/kernel/state.h"
 
 enum { ARM = -1, MHZ = 2400 };
@@ -48,19 +50,20 @@ static const struct machine machines[] = {
 struct sim_hardware sim_hardware;
 static const struct machine *machine;
 
-/* libpfm4 asks the real CPU what it is. It turns off each PMU whose name contains one of these. */
+/* libpfm4 asks the real CPU what it is, so every real PMU is turned off, by a part of its name. Forcing a PMU hides
+ * all others, the kernel's events too; but one that was forced once is still present after a second start. */
 static void steer_libpfm4(void)
 {
-    unsetenv("LIBPFM_FORCE_PMU");
-    unsetenv("LIBPFM_DISABLED_PMUS");
-    setenv("LIBPFM_ENCODE_INACTIVE", machine->pfm_pmu ? "1" : "0", 1);
-    if (machine->pfm_pmu)
+    if (machine->pfm_pmu) {
         setenv("LIBPFM_FORCE_PMU", machine->pfm_pmu, 1);
-    else
-        setenv("LIBPFM_DISABLED_PMUS",
-               "amd64,arm_,netburst,core,atom,nhm,wsm,snb,ivb,hsw,bdw,skl,skx,clx,icl,icx,spr,emr,gnr,adl,slm,glm,tmt,"
-               "kn,ix86arch,rapl",
-               1);
+        pfm_initialize();
+        pfm_terminate();
+    }
+    unsetenv("LIBPFM_FORCE_PMU");
+    setenv("LIBPFM_DISABLED_PMUS",
+           "amd64,arm_,netburst,core,atom,nhm,wsm,snb,ivb,hsw,bdw,skl,skx,clx,icl,icx,spr,emr,gnr,adl,slm,glm,tmt,kn,"
+           "ix86arch,rapl",
+           1);
 }
 
 static bool in_container(void)

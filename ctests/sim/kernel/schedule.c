@@ -96,6 +96,12 @@ static struct sim_event *next_in_turn(uint64_t after, bool pinned, pid_t tid)
     return next;
 }
 
+void sim_reschedule(void)
+{
+    for (struct sim_event *event = sim_events; event; event = event->next)
+        event->waiting = false;
+}
+
 /* Gives whether a flexible group was left waiting. */
 static bool place_groups(pid_t tid)
 {
@@ -108,8 +114,9 @@ static bool place_groups(pid_t tid)
         group->in_error = !group->placed;
     }
     for (struct sim_event *group = next_in_turn(0, false, tid); group; group = next_in_turn(group->turn, false, tid)) {
-        group->placed = fits(group);
-        crowded |= !group->placed;
+        group->placed = !group->waiting && fits(group);
+        group->waiting = !group->placed;
+        crowded |= group->waiting;
     }
     return crowded;
 }
@@ -170,6 +177,7 @@ static void run(struct slice *slice, struct pending_signals *signals)
     struct sim_event *first = crowded && slice->ns == until_rotation ? next_in_turn(0, false, slice->tid) : NULL;
     if (first) {
         first->turn = sim_next_id();
+        sim_reschedule();
         place_groups(slice->tid);
     }
     sim_update_pages();
@@ -199,6 +207,7 @@ static void work(struct slice whole)
         struct pending_signals signals = {0};
 
         sim_lock();
+        sim_reschedule();
         run(&slice, &signals);
         sim_unlock();
         whole.ns -= slice.ns;
@@ -225,6 +234,7 @@ void sim_kernel_work(long long instructions)
 void sim_uncore_work(const char *pmu, uint64_t config, int socket, long long events)
 {
     sim_lock();
+    sim_reschedule();
     sim_tick();
     for (struct sim_event *event = sim_events; event; event = event->next)
         if (event->enabled && event->leader->placed && strcmp(event->pmu->name, pmu) == 0 &&

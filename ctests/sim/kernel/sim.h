@@ -102,6 +102,7 @@ struct sim {
     void (*before_rdpmc)(void);
 
     long all_calls, calls[SIM_CALL_KINDS], refused_opens, watched_uses, rdpmcs;
+    long controls; /* ioctls that change an event */
     int descriptors, pages;
 };
 

@@ -46,6 +46,7 @@ struct sim_event {
     uint64_t id; /* also its time of birth */
     struct sim_event *leader, *next_member, *next;
     bool in_use, has_descriptor, enabled, in_error, placed;
+    bool waiting;  /* for a counter: one that is freed stays idle until an enable or some work reschedules the PMU */
     uint64_t turn; /* a flexible group with a lower one is placed first */
     uint64_t thousandths, time_enabled, time_running;
     uint64_t next_overflow; /* in thousandths */
@@ -89,6 +90,7 @@ void sim_release(struct sim_event *event);
 
 /* schedule.c */
 bool sim_take_counter(struct counter_use *use, const struct sim_event *event);
+void sim_reschedule(void);
 void sim_tick(void);
 
 /* tasks.c */
