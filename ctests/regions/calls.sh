@@ -16,7 +16,7 @@ measure() {
 expect_faults() {
     most=$(($2 + 20))
     case $CFLAGS in *-fsanitize*) most=$(($2 + 1500)) ;; esac
-    expect_range "$(query "first(named(\"$1\")).\"perf::PAGE-FAULTS\" | total")" "$2" $most
+    expect_range "$(query "first(named(\"$1\")).\"perf::PAGE-FAULTS\" | total")" "$2" "$most"
 }
 
 writes_papis_layout_and_nothing_else() {
@@ -139,7 +139,7 @@ two_million_calls_stay_small() {
     need_plain_build
     measure repeat=2000000 [ +a -a ] usage
     expect_range "$(cut -d' ' -f2 "$out")" 1 20000
-    expect_range "$(wc -c <$report)" 1 2000000
+    expect_range "$(wc -c <"$report")" 1 2000000
     expect_query 'last(entries).region_count' 1999000
 }
 
@@ -156,7 +156,7 @@ field_report_22_any_bytes_in_a_name_are_kept() {
         set -- "$@" "+$name" "-$name"
     done
     measure "$@"
-    expect iconv -f UTF-8 -t UTF-16 -o utf16 $report
+    expect iconv -f UTF-8 -t UTF-16 -o utf16 "$report"
     expect_query 'first(entries).name' "$odd"
     expect_query '[entries.name] | unique | length' 6
 }
@@ -257,7 +257,7 @@ a_signal_handler_may_exit_in_the_middle_of_a_call() {
     need_plain_build
     export PAPI_HL_CALLS=0
     for delay in 1000 1100 1200 1300 1400 1500 1600 1700; do
-        measure +a -a alarm=$delay repeat=1000000000 [ +a -a ]
+        measure +a -a alarm="$delay" repeat=1000000000 [ +a -a ]
         expect_range "$(query 'named("a").real_time_nsec | total')" 1 60000000000
     done
 }
@@ -283,7 +283,7 @@ prints_only_when_asked() {
     export PAPI_REPORT=0
     measure +work -work
     expect_equal "$(head -n 3 "$out" | tr '\n' '|')" '||PAPI-HL Output:|'
-    tail -n +4 "$out" | expect cmp - $report
+    tail -n +4 "$out" | expect cmp - "$report"
     unset PAPI_REPORT
     export PAPI_HL_VERBOSE=1
     measure -work =-1

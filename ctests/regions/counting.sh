@@ -30,7 +30,7 @@ the_defaults_count_instructions() {
 an_event_named_cycles_keeps_clear_of_the_timer() {
     export PAPI_EVENTS=cycles,perf::cycles
     measure +work spin=1000000 -work
-    expect_equal "$(grep -c '"cycles":' $report) $(grep -c '"perf::cycles":' $report)" '1 2'
+    expect_equal "$(grep -c '"cycles":' "$report") $(grep -c '"perf::cycles":' "$report")" '1 2'
     expect_range "$(field work perf::cycles)" 1000000 1010000
 }
 
@@ -45,8 +45,8 @@ events_that_do_not_fit_are_multiplexed() {
     measure +outer +nap sleep=300 -nap +long spin=200000000 -long -outer
     expect_err 'multiplexed'
     for event in INST_RETIRED:u=1 perf::INSTRUCTIONS:u=1; do
-        expect_range "$(field long $event)" 196000000 204000000
-        expect_range "$(field outer $event)" 196000000 204000000
+        expect_range "$(field long "$event")" 196000000 204000000
+        expect_range "$(field outer "$event")" 196000000 204000000
         field long "$event coverage" >coverage
         expect_in coverage '^0\.[1-9]'
     done
@@ -55,8 +55,8 @@ events_that_do_not_fit_are_multiplexed() {
 short_multiplexed_calls_are_never_zero_or_negative() {
     export PAPI_EVENTS="$TEN_EVENTS" PAPI_HL_CALLS=200
     measure repeat=400 [ +short spin=400000 -short spin=100000 ]
-    expect_in $report '"counted":"no"'
-    expect_not_in $report '(RETIRED|INSTRUCTIONS|CYCLES):u=1":"(-|0")'
+    expect_in "$report" '"counted":"no"'
+    expect_not_in "$report" '(RETIRED|INSTRUCTIONS|CYCLES):u=1":"(-|0")'
     expect_range "$(field short INST_RETIRED:u=1)" 150000000 170000000
 }
 

@@ -24,13 +24,13 @@ each_launchers_rank_names_the_file() {
         expect [ -s "new/$variable/papi_hl_output/rank_000012.json" ]
     done
     run_ok env PMI_RANK=../1 steps +a -a
-    expect [ -s $report ]
+    expect [ -s "$report" ]
 }
 
 an_earlier_run_is_set_aside() {
     for name in one two three; do run_ok steps +$name -$name; done
     expect_equal "$(folders | xargs)" '1 one 1 three 1 two'
-    expect_in $report three
+    expect_in "$report" three
 }
 
 papis_folder_is_set_aside() {
@@ -49,7 +49,7 @@ a_run_that_dies_leaves_no_stale_report() {
 ranks_that_start_long_apart_share_a_folder() {
     for job in '' a; do
         rank "$job" 0
-        touch -t 200001010000 papi_hl_output $report
+        touch -t 200001010000 papi_hl_output "$report"
         rank "$job" 1
     done
     expect_equal "$(folders | xargs)" '2 job 2 joba'
