@@ -28,7 +28,7 @@ each_launchers_rank_names_the_file() {
 }
 
 an_earlier_run_is_set_aside() {
-    for name in one two three; do run_ok steps +$name -$name; done
+    for name in one two three; do run_ok steps "+$name" "-$name"; done
     expect_equal "$(folders | xargs)" '1 one 1 three 1 two'
     expect_in "$report" three
 }
@@ -65,7 +65,7 @@ ranks_that_start_at_once_share_a_folder() {
 
 jobs_that_run_at_once_keep_apart() {
     for number in $(seq 0 7); do
-        for job in a b c/../d; do rank $job "$number" & done
+        for job in a b c/../d; do rank "$job" "$number" & done
     done
     wait
     expect_equal "$(folders | xargs)" '8 joba 8 jobb 8 jobc/../d'

@@ -122,10 +122,10 @@ refuses_to_merge_runs_unless_asked() {
     simple other_start/rank_000000.json 100 1 '.started = "later" | .pid = "9"'
     simple copy/rank_000000.json 100 1
     for other in other_name other_start copy; do
-        run papi_report a $other
+        run papi_report a "$other"
         expect_status 1
         expect_err 'not of one run.*--merge'
-        expect_json '[region("work").calls, (.notes | any(test("several runs")))]' '[2,true]' --merge a $other
+        expect_json '[region("work").calls, (.notes | any(test("several runs")))]' '[2,true]' --merge a "$other"
     done
 }
 
@@ -157,7 +157,7 @@ reads_a_file_that_was_saved_again() {
         walk(if type == "string" and test("^-?[0-9]+(\\.[0-9]+)?$") then tonumber else . end)'
     { printf '\357\273\277' && sed 's/$/\r/' "$sample"; } >windows.json
     for file in sorted.json windows.json; do
-        expect_json 'region("solve/sweep") | [.calls, .events.PAPI_TOT_CYC.total]' '[502,7000000]' $file
+        expect_json 'region("solve/sweep") | [.calls, .events.PAPI_TOT_CYC.total]' '[502,7000000]' "$file"
     done
 }
 
@@ -207,7 +207,7 @@ the_gate_never_passes_what_it_cannot_judge() {
     simple uncounted.json 1000 200 'del(.threads[].regions[].PAPI_TOT_INS)'
     simple renamed.json 1000 200 '.threads[].regions[].name = "other"'
     for other in uncounted.json renamed.json; do
-        run papi_report --diff a.json $other --fail-above 5 --event PAPI_TOT_INS
+        run papi_report --diff a.json "$other" --fail-above 5 --event PAPI_TOT_INS
         expect_status 1
         expect_err 'cannot judge'
     done

@@ -29,6 +29,7 @@ int region_counters_create(struct region_counters *counters)
 
     *counters = (struct region_counters){
         .plain = true,
+        .direct_set = PAPI_NULL,
         .width = slot_of(ROW_MISSED, 0),
         .sets = calloc(room, sizeof *counters->sets),
         .now = calloc((size_t)slot_of(SAMPLE_ROWS, 0), sizeof *counters->now),
@@ -57,6 +58,7 @@ static void leave_out(struct region_counters *counters, int event)
 {
     counters->added[event] = false;
     counters->plain = false;
+    counters->direct_set = PAPI_NULL;
     region_event_failed(&region_settings.events[event], error_text());
 }
 
@@ -73,7 +75,7 @@ static void destroy(struct region_set *set)
     set->handle = PAPI_NULL;
 }
 
-void region_counters_drop(struct region_counters *counters, struct region_set *set)
+static void drop(struct region_counters *counters, struct region_set *set)
 {
     for (int event = set->first; event < set->first + set->count; event++)
         leave_out(counters, event);
@@ -151,8 +153,9 @@ void region_counters_start(struct region_counters *counters)
     for (struct region_set *set = counters->sets; set < counters->sets + counters->set_count; set++) {
         set->handle = PAPI_NULL;
         if (status < 0 || start_set(counters, set) != PAPI_OK)
-            region_counters_drop(counters, set);
+            drop(counters, set);
     }
+    counters->direct_set = counters->plain && counters->set_count == 1 ? counters->sets->handle : PAPI_NULL;
 }
 
 void region_counters_stop(struct region_counters *counters)
@@ -161,6 +164,7 @@ void region_counters_stop(struct region_counters *counters)
         for (int i = 0; i < counters->set_count; i++)
             destroy(&counters->sets[i]);
     counters->running = false;
+    counters->direct_set = PAPI_NULL;
 }
 
 static long long rounded(double value)
@@ -215,7 +219,7 @@ void region_counters_sample(struct region_counters *counters)
 
         if (set->handle != PAPI_NULL &&
             (set->multiplexed ? read_shares(counters, set) : read_whole(counters, set)) != PAPI_OK)
-            region_counters_drop(counters, set);
+            drop(counters, set);
     }
     for (int event = 0; counters->running && event < region_settings.countable; event++)
         counters->now[slot_of(ROW_GAPS, event)] += !counters->added[event];

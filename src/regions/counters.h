@@ -42,7 +42,8 @@ struct region_set {
 
 struct region_counters {
     bool running;
-    bool plain; /* every event is a delta that has always been counted, so that a sample is a read of each set */
+    bool plain;     /* every event is a delta that has always been counted */
+    int direct_set; /* if the counters are plain and one running set holds them all, so that its read is a sample */
     unsigned generation;
     int width; /* the slots of a plain sample */
     int set_count;
@@ -64,9 +65,6 @@ void region_counters_stop(struct region_counters *counters);
 /* Updates counters->now. Any thread may call it, while the owner is kept out. */
 void region_counters_sample(struct region_counters *counters);
 
-/* For a set that failed to read. */
-void region_counters_drop(struct region_counters *counters, struct region_set *set);
-
 void region_result_between(const struct region_counters *counters, const long long *start, long long *result);
 
 /* An instant event keeps the later value. */
@@ -78,20 +76,10 @@ long long region_result_value(const long long *result, int slot);
 
 static ALWAYS_INLINE void sample_clocks(long long *sample)
 {
-    sample[SLOT_NSEC] = clock_nanoseconds(CLOCK_MONOTONIC);
-    sample[SLOT_CYCLES] = PAPI_get_real_cyc();
-}
+    long long cycles = (long long)arch_cycles();
 
-/* For plain, running counters only. After false they are no longer plain, and the sample must be taken again. */
-static ALWAYS_INLINE bool sample_plain_sets(struct region_counters *counters, long long *sample)
-{
-    for (struct region_set *set = counters->sets, *end = set + counters->set_count; set < end; set++) {
-        if (UNLIKELY(PAPI_read(set->handle, sample + SLOT_EVENTS + set->first) != PAPI_OK)) {
-            region_counters_drop(counters, set);
-            return false;
-        }
-    }
-    return true;
+    sample[SLOT_CYCLES] = LIKELY(cycles) ? cycles : PAPI_get_real_cyc();
+    sample[SLOT_NSEC] = clock_nanoseconds(CLOCK_MONOTONIC);
 }
 
 #endif

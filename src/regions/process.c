@@ -15,7 +15,6 @@
 enum { WAIT_STEP_NSEC = 100000, WAIT_STEPS = 50000 };
 
 _Thread_local struct region_thread *region_this_thread;
-const struct region_thread *region_forking_thread;
 _Atomic(enum region_phase) region_phase;
 
 /* Taken before the library's lock, and never by a thread that is busy. */
@@ -23,6 +22,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool holding_lock;
 static struct region_thread *threads; /* highest thread id first */
 static struct region_thread *ancestors_threads;
+static const struct region_thread *forking_thread; /* in a child, the parent's record */
 static bool configured;
 static pthread_key_t exit_key;
 static int hook_error;
@@ -104,10 +104,16 @@ static void in_forked_child(void)
     ancestors_threads = threads;
     threads = NULL;
     if (region_this_thread)
-        region_forking_thread = region_this_thread;
+        forking_thread = region_this_thread;
     region_this_thread = NULL;
     pthread_mutex_init(&lock, NULL);
     atomic_store(&region_phase, PHASE_MEASURING);
+}
+
+bool region_is_inherited(const char *name)
+{
+    return forking_thread && name && region_record_find_open(&forking_thread->record, name) &&
+           !(region_this_thread && region_record_find_open(&region_this_thread->record, name));
 }
 
 static void install_hooks(void)

@@ -21,7 +21,6 @@ struct region_thread {
 };
 
 extern _Thread_local struct region_thread *region_this_thread;
-extern const struct region_thread *region_forking_thread; /* the parent's record, in a child */
 extern _Atomic(enum region_phase) region_phase;
 
 /* Gives the calling thread's record, or NULL if it takes region_enter_slowly to get it. */
@@ -47,10 +46,6 @@ static ALWAYS_INLINE void region_leave(struct region_thread *thread)
 int region_enter_slowly(void);
 
 /* In a forked child, whether the name is that of a region that only the parent measures, being open at the fork. */
-static ALWAYS_INLINE bool region_is_inherited(const char *name)
-{
-    return UNLIKELY(region_forking_thread) && name && region_record_find_open(&region_forking_thread->record, name) &&
-           !(region_this_thread && region_record_find_open(&region_this_thread->record, name));
-}
+bool region_is_inherited(const char *name);
 
 #endif

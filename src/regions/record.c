@@ -31,18 +31,19 @@ int region_record_create(struct region_record *record)
     }
     record->bucket_mask = FIRST_BUCKETS - 1;
     record->before_own_work = record->open->start; /* the root is never measured */
+    record->latest = record->open->successor = record->open;
     record->next_entry = &record->entries;
     return PAPI_OK;
 }
 
-static ALWAYS_INLINE uint64_t mix(uint64_t hash, uint64_t word)
+static uint64_t mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
     return hash ^ (hash >> 32);
 }
 
 /* By content, since the caller may use one buffer for many names. */
-static ALWAYS_INLINE uint64_t hash_of(const struct region_path *parent, const char *name, size_t length)
+static uint64_t hash_of(const struct region_path *parent, const char *name, size_t length)
 {
     uint64_t hash = parent->hash + 1, word = 0;
     uint32_t head, tail;
@@ -69,10 +70,10 @@ static uint64_t skipped_bit(const struct region_record *record, const char *name
     return UINT64_C(1) << (hash_of(record->open, name, strlen(name)) % 64);
 }
 
-static OUT_OF_LINE int skip(struct region_record *record, const char *name)
+static int skip(struct region_record *record, const char *name)
 {
-    record->skipped++;
-    record->skipped_names |= skipped_bit(record, name);
+    record->open->skipped++;
+    record->open->skipped_names |= skipped_bit(record, name);
     record->faults[FAULT_LOST]++;
     if (record->open->depth < MAX_REGION_DEPTH)
         return fail_no_memory();
@@ -80,14 +81,13 @@ static OUT_OF_LINE int skip(struct region_record *record, const char *name)
                 MAX_REGION_DEPTH, name);
 }
 
-static OUT_OF_LINE int refuse_name(struct region_record *record, const char *name)
+static int refuse_name(struct region_record *record, const char *name)
 {
     record->faults[FAULT_BAD_NAME]++;
     return name ? fail(PAPI_EINVAL, "a region's name may have at most %d bytes", MAX_REGION_NAME) : fail_null("region");
 }
 
-static OUT_OF_LINE struct region_path *add_path(struct region_record *record, const char *name, size_t length,
-                                                uint64_t hash)
+static struct region_path *add_path(struct region_record *record, const char *name, size_t length, uint64_t hash)
 {
     size_t sample_size = size_of_rows(SAMPLE_ROWS), result_size = size_of_rows(RESULT_ROWS);
     struct region_path *path;
@@ -102,6 +102,7 @@ static OUT_OF_LINE struct region_path *add_path(struct region_record *record, co
     path->result = path->start + slot_of(SAMPLE_ROWS, 0);
     path->name = memcpy(path->result + slot_of(RESULT_ROWS, 0), name, length);
     path->hash = hash;
+    path->successor = path;
     path->parent = record->open;
     path->depth = record->open->depth + 1;
     path->next_in_bucket = record->buckets[hash & record->bucket_mask];
@@ -110,7 +111,7 @@ static OUT_OF_LINE struct region_path *add_path(struct region_record *record, co
     return path;
 }
 
-static ALWAYS_INLINE struct region_path *path_of(struct region_record *record, const char *name, size_t length)
+static struct region_path *path_of(struct region_record *record, const char *name, size_t length)
 {
     uint64_t hash = hash_of(record->open, name, length);
 
@@ -120,22 +121,19 @@ static ALWAYS_INLINE struct region_path *path_of(struct region_record *record, c
     return add_path(record, name, length, hash);
 }
 
-static OUT_OF_LINE bool add_entry(struct region_record *record, struct region_path *path)
+static bool add_entry(struct region_record *record, struct region_path *path)
 {
     bool folds = path->entries >= region_settings.calls;
     int width = record->counters.width;
-    size_t extremes_size = folds ? 2 * (size_t)width * sizeof(long long) : 0;
+    size_t extremes_size = folds ? (size_t)width * sizeof(struct region_extremes) : 0;
     struct region_entry *entry = upkeep_allocate(record, sizeof *entry + size_of_rows(RESULT_ROWS) + extremes_size);
 
     if (!entry)
         return false;
     if (folds) {
-        entry->least = entry->result + slot_of(RESULT_ROWS, 0);
-        entry->greatest = entry->least + width;
-        for (int slot = 0; slot < width; slot++) {
-            entry->least[slot] = LLONG_MAX;
-            entry->greatest[slot] = LLONG_MIN;
-        }
+        entry->extremes = (struct region_extremes *)(entry->result + slot_of(RESULT_ROWS, 0));
+        for (int slot = 0; slot < width; slot++)
+            entry->extremes[slot] = (struct region_extremes){LLONG_MAX, LLONG_MIN};
     }
     entry->path = path;
     entry->id = record->entry_count++;
@@ -148,34 +146,26 @@ static OUT_OF_LINE bool add_entry(struct region_record *record, struct region_pa
     return true;
 }
 
-static ALWAYS_INLINE void note_extremes(struct region_entry *entry, int slot, long long value)
-{
-    if (value < entry->least[slot])
-        entry->least[slot] = value;
-    if (value > entry->greatest[slot])
-        entry->greatest[slot] = value;
-}
-
 static void keep_result(struct region_entry *entry, const long long *result)
 {
     entry->calls++;
-    if (!entry->least) {
+    if (!entry->extremes) {
         memcpy(entry->result, result, size_of_rows(RESULT_ROWS));
         return;
     }
     region_result_add(entry->result, result);
-    note_extremes(entry, SLOT_CYCLES, result[SLOT_CYCLES]);
-    note_extremes(entry, SLOT_NSEC, result[SLOT_NSEC]);
+    note_extreme(&entry->extremes[SLOT_CYCLES], result[SLOT_CYCLES]);
+    note_extreme(&entry->extremes[SLOT_NSEC], result[SLOT_NSEC]);
     for (int event = 0; event < region_settings.countable; event++) {
         int slot = slot_of(ROW_COUNT, event);
 
         if (region_result_coverage(result, event) > 0)
-            note_extremes(entry, slot, region_result_value(result, slot));
+            note_extreme(&entry->extremes[slot], region_result_value(result, slot));
     }
 }
 
 /* Takes a path off the list of those that were cut off, and keeps its result. */
-static OUT_OF_LINE void settle(struct region_record *record, struct region_path *path, enum region_fault fault)
+static void settle(struct region_record *record, struct region_path *path, enum region_fault fault)
 {
     struct region_path **link = &record->cut_off;
 
@@ -187,40 +177,30 @@ static OUT_OF_LINE void settle(struct region_record *record, struct region_path 
     keep_result(path->entry, path->result);
 }
 
-static OUT_OF_LINE void sample_start(struct region_record *record, struct region_path *path)
+void region_record_sample_start(struct region_record *record, struct region_path *path)
 {
     region_counters_sample(&record->counters);
     memcpy(path->start, record->counters.now, size_of_rows(SAMPLE_ROWS));
 }
 
-static ALWAYS_INLINE bool is_running(const struct region_counters *counters)
+int region_record_prepare(struct region_record *record, const char *name)
 {
-    return counters->running && counters->generation == implicit_generation();
-}
-
-int region_record_begin(struct region_record *record, const char *name)
-{
-    struct region_counters *counters = &record->counters;
     struct region_path *path;
     size_t length;
 
-    if (UNLIKELY(!name || (length = strlen(name)) > MAX_REGION_NAME))
+    if (!name || (length = strlen(name)) > MAX_REGION_NAME)
         return refuse_name(record, name);
-    if (UNLIKELY(!is_running(counters)))
+    if (!record->counters.running || record->counters.generation != implicit_generation())
         upkeep_start_counters(record);
-    path = path_of(record, name, length);
-    if (UNLIKELY(!path))
+    if (!(path = path_of(record, name, length)))
         return skip(record, name);
-    if (UNLIKELY(path->cut_off))
+    if (path->cut_off)
         settle(record, path, FAULT_LEFT_OPEN);
-    if (UNLIKELY(path->entries <= region_settings.calls) && !add_entry(record, path))
+    if (path->entries <= region_settings.calls && !add_entry(record, path))
         return skip(record, name);
-
-    /* The counters are read last, and first at the end, so that they see as little of the library as can be. */
-    sample_clocks(path->start);
-    if (UNLIKELY(!counters->plain || !sample_plain_sets(counters, path->start)))
-        sample_start(record, path);
-    record->open = path; /* last, and last at the end too: a signal handler may call exit at any point */
+    path->settled = path->entry->extremes != NULL;
+    record->latest->successor = path;
+    record->latest = path;
     return PAPI_OK;
 }
 
@@ -274,7 +254,7 @@ static int unmatched(struct region_record *record, enum region_fault kind, const
 
 static bool was_skipped(const struct region_record *record, const char *name)
 {
-    return record->skipped > 0 && (record->skipped_names & skipped_bit(record, name));
+    return record->open->skipped > 0 && (record->open->skipped_names & skipped_bit(record, name));
 }
 
 static int not_measured(const char *name)
@@ -290,6 +270,8 @@ static void cut_off_inside(struct region_record *record, const struct region_pat
 
         region_result_between(&record->counters, path->start, path->result);
         path->cut_off = true;
+        path->settled = false;
+        path->skipped = 0;
         path->next_cut_off = record->cut_off;
         record->cut_off = path;
     }
@@ -302,17 +284,16 @@ static int end_open(struct region_record *record, struct region_path *path)
     cut_off_inside(record, path);
     region_result_between(&record->counters, path->start, path->result);
     keep_result(path->entry, path->result);
+    path->skipped = 0;
     record->open = path->parent;
     if (path == innermost)
         return PAPI_OK;
-    record->skipped = 0;
     path->entry->faults[FAULT_CROSSED]++;
     return fail(PAPI_EINVAL, "'%.100s' was ended while '%.100s' was open inside it; end the inner region first",
                 path->name, innermost->name);
 }
 
-/* Every end but that of the innermost region with plain counters. */
-static OUT_OF_LINE int end_in_general(struct region_record *record, const char *name)
+int region_record_end(struct region_record *record, const char *name)
 {
     struct region_path *path;
 
@@ -320,7 +301,7 @@ static OUT_OF_LINE int end_in_general(struct region_record *record, const char *
     if (!name)
         return refuse_name(record, name);
     if (was_skipped(record, name)) {
-        record->skipped--;
+        record->open->skipped--;
         return not_measured(name);
     }
     if ((path = region_record_find_open(record, name)))
@@ -329,33 +310,6 @@ static OUT_OF_LINE int end_in_general(struct region_record *record, const char *
         return unmatched(record, FAULT_UNMATCHED_END, name);
     region_result_between(&record->counters, path->start, path->result);
     settle(record, path, FAULT_CROSSED);
-    return PAPI_OK;
-}
-
-int region_record_end(struct region_record *record, const char *name)
-{
-    struct region_counters *counters = &record->counters;
-    long long *now = counters->now;
-    struct region_path *path;
-    struct region_entry *entry;
-
-    if (UNLIKELY(!counters->plain || !is_running(counters) || !sample_plain_sets(counters, now)))
-        return end_in_general(record, name);
-    sample_clocks(now);
-    path = record->open;
-    if (UNLIKELY(!name || !path->parent || record->skipped || strcmp(path->name, name) != 0))
-        return end_in_general(record, name);
-    entry = path->entry;
-    for (int slot = 0, width = counters->width; slot < width; slot++) {
-        long long value = now[slot] - path->start[slot];
-
-        entry->result[slot] += value;
-        if (LIKELY(entry->least))
-            note_extremes(entry, slot, value);
-    }
-    entry->calls++;
-    atomic_signal_fence(memory_order_release);
-    record->open = path->parent;
     return PAPI_OK;
 }
 
@@ -370,7 +324,7 @@ int region_record_read(struct region_record *record, const char *name)
         return not_measured(name);
     if (!(path = region_record_find_open(record, name)) && !(path = find_cut_off(record, name)))
         return unmatched(record, FAULT_UNMATCHED_READ, name);
-    if (path->entry->least || (path->readings >= region_settings.calls && path->readings >= LEAST_READINGS)) {
+    if (path->entry->extremes || (path->readings >= region_settings.calls && path->readings >= LEAST_READINGS)) {
         path->entry->faults[FAULT_READS_DROPPED]++;
         return PAPI_OK;
     }
@@ -405,6 +359,5 @@ void region_record_close(struct region_record *record)
     }
     while (record->cut_off)
         settle(record, record->cut_off, FAULT_LEFT_OPEN);
-    record->skipped = 0;
     region_counters_stop(&record->counters);
 }

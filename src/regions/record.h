@@ -29,25 +29,33 @@ struct region_reading {
     long long result[];
 };
 
+struct region_extremes {
+    long long least, greatest;
+};
+
 struct region_entry {
     struct region_entry *next;
     struct region_path *path;
     long long id, parent_id;
     long long faults[ENTRY_FAULTS];
     struct region_reading *readings;
-    long long calls;             /* that have ended */
-    long long *least, *greatest; /* of the folded calls' values; NULL in an entry of one call */
+    long long calls;                  /* that have ended */
+    struct region_extremes *extremes; /* of the folded calls, by slot; NULL in an entry of one call */
     long long result[];
 };
 
 /* A name under one chain of callers. It cannot be open twice at once, so it holds the state of its open call. */
 struct region_path {
     struct region_path *parent, *next_in_bucket, *next_cut_off;
+    struct region_path *successor; /* the path that was begun after this one last time */
     const char *name;
     uint64_t hash;
     int depth;
+    bool settled; /* it is folding and not cut off, so that a begin has only to sample */
     bool cut_off; /* its parent has ended, and it has not */
     long long entries, readings;
+    long long skipped;          /* begins just inside it that failed, whose ends must not be taken for another's */
+    uint64_t skipped_names;     /* a bit for the hash of each */
     struct region_entry *entry; /* of the latest call */
     struct region_reading **next_reading;
     long long *result; /* room to work in; while it is cut off, the result up to its parent's end */
@@ -64,14 +72,11 @@ struct region_stray {
 
 struct region_record {
     struct region_counters counters;
-    struct region_path *open; /* the innermost region, or the root */
+    struct region_path *open;   /* the innermost region, or the root */
+    struct region_path *latest; /* to be begun */
     struct region_path **buckets;
     size_t bucket_mask, path_count;
     struct region_path *cut_off;
-
-    /* The begins inside the innermost region that were not measured, whose ends must not be taken for another's. */
-    long long skipped;
-    uint64_t skipped_names;
 
     struct region_entry *entries, **next_entry;
     long long entry_count;
@@ -86,7 +91,9 @@ struct region_record {
 
 int region_record_create(struct region_record *record);
 
-int region_record_begin(struct region_record *record, const char *name);
+/* The calls in every case. calls.c serves the common ones itself. */
+int region_record_prepare(struct region_record *record, const char *name); /* record->latest is then the path */
+void region_record_sample_start(struct region_record *record, struct region_path *path);
 int region_record_read(struct region_record *record, const char *name);
 int region_record_end(struct region_record *record, const char *name);
 
@@ -98,5 +105,13 @@ void region_record_close(struct region_record *record);
 
 /* The innermost open region of that name, or NULL. */
 struct region_path *region_record_find_open(const struct region_record *record, const char *name);
+
+static ALWAYS_INLINE void note_extreme(struct region_extremes *extremes, long long value)
+{
+    if (UNLIKELY(value < extremes->least))
+        extremes->least = value;
+    if (UNLIKELY(value > extremes->greatest))
+        extremes->greatest = value;
+}
 
 #endif

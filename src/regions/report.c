@@ -170,7 +170,7 @@ static void put_value(struct writer *out, const char *key, const struct region_e
     bool counted = has_value(entry->result, slot);
     long long value = counted ? region_result_value(entry->result, slot) : 0;
 
-    if (counted && !entry->least && !entry->readings) {
+    if (counted && !entry->extremes && !entry->readings) {
         put_number(out, key, value);
         return;
     }
@@ -178,9 +178,9 @@ static void put_value(struct writer *out, const char *key, const struct region_e
     put_number(out, "region_value", value);
     if (!counted) {
         put_text(out, "counted", "no");
-    } else if (entry->least) {
-        put_number(out, "min", entry->least[slot]);
-        put_number(out, "max", entry->greatest[slot]);
+    } else if (entry->extremes) {
+        put_number(out, "min", entry->extremes[slot].least);
+        put_number(out, "max", entry->extremes[slot].greatest);
     } else {
         put_readings(out, entry->readings, slot);
     }
@@ -192,7 +192,7 @@ static void put_entry(struct writer *out, const struct region_entry *entry)
     open_numbered(out, entry->id);
     put_text(out, "name", entry->path->name);
     put_number(out, "parent_region_id", entry->parent_id);
-    if (entry->least)
+    if (entry->extremes)
         put_number(out, "region_count", entry->calls);
     put_value(out, "cycles", entry, SLOT_CYCLES);
     put_value(out, "real_time_nsec", entry, SLOT_NSEC);
