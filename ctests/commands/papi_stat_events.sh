@@ -111,7 +111,7 @@ says_what_is_wrong_with_a_plain_list() {
     expect_bad_config "cpu/event=1\n$faults" "events:1: a closing '/' is missing"
     expect_bad_config '# nothing\n' 'events names no event'
     expect_bad_config '\377\376P\0A\0' 'save it as UTF-8'
-    expect_bad_config '%01100d' 'longer than 1023 bytes'
+    expect_bad_config "$(printf %01100d 0)" 'longer than 1023 bytes'
     for limit in "/dev/zero:larger than" "missing:No such file" ".:Is a directory"; do
         run papi_stat --config "${limit%%:*}" true
         expect_status 125
@@ -203,17 +203,18 @@ a_pass_that_never_ran_is_not_counted() {
 # Intervals shorter than a turn, and idle ones, must not change the total.
 estimates_are_close_and_marked() {
     need_guest
-    work='for i in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do known_length; done; sleep 0.2'
+    run_ok papi_stat --csv -e INST_RETIRED:u=1 workload spin 30000000
+    exact=$(count_of INST_RETIRED:u=1)
     for flags in '' '-I 3'; do
-        run_ok papi_stat --csv $flags -e $ten sh -c "$work"
+        run_ok papi_stat --csv $flags -e $ten workload spin 30000000
         for event in INST_RETIRED:u=1 perf::CYCLES:u=1; do
-            expect_range "$(count_of $event)" 185000000 220000000
+            expect_range "$(count_of $event)" $((exact * 98 / 100)) $((exact * 102 / 100))
             expect_equal "$(cell "$err" $event note)" 'estimate: try --passes'
             expect_range "$(cell "$err" $event coverage | cut -c3-4)" 30 85
         done
     done
-    run_ok papi_stat -e $ten sh -c "$work"
-    expect_err 'INST_RETIRED:u=1 +[0-9,]{11} +[0-9.]+%  estimate'
+    run_ok papi_stat -e $ten workload spin 10000000
+    expect_err 'INST_RETIRED:u=1 +[0-9,]{10,11} +[0-9.]+%  estimate'
 }
 
 run_cases picks_events_that_count_here every_group_names_real_events a_group_of_which_nothing_counts_is_refused \

@@ -2,6 +2,7 @@
  *
  *   workload pages N             causes N page faults
  *   workload family N            causes N in a thread and N in a child
+ *   workload spin N              runs a loop of N rounds, and then sleeps for a fifth of a second
  *   workload daemon THREADS N    obeys the lines of its input, and answers each: see obey()
  *   workload odd COMMAND...      runs it with some signals blocked and others ignored
  *   workload terminal COMMAND... runs it on a terminal, and types Ctrl-C when it has printed "Ctrl-C" */
@@ -164,6 +165,10 @@ int main(int argc, char **argv)
         touch(NULL);
     } else if (!strcmp(argv[1], "family")) {
         raise_family();
+    } else if (!strcmp(argv[1], "spin")) {
+        for (volatile size_t left = pages; left > 0; left--)
+            ;
+        usleep(200000);
     } else if (!strcmp(argv[1], "daemon")) {
         serve((unsigned)strtoul(argv[2], NULL, 10));
     } else if (!strcmp(argv[1], "terminal")) {
