@@ -141,8 +141,9 @@ static void check_adds_up(const struct counters *counters, const struct event_re
             counters->in_intervals ? "intervals" : "CPUs");
 }
 
-static int add_event(struct counters *counters, const char *name)
+static int add_event(struct counters *counters, const struct wanted_event *wanted)
 {
+    const char *name = wanted->name;
     struct results *results = counters->results;
     struct event_result event = {.name = name, .is_tied = strcasestr(name, "cpu=")};
     static PAPI_event_info_t info;
@@ -152,6 +153,9 @@ static int add_event(struct counters *counters, const char *name)
         status = PAPI_get_event_info(code, &info);
     if (status != PAPI_OK)
         return status;
+    /* A group's preset needs no reason of its own, for which the library would try all the others. */
+    if (wanted->origin.group && IS_PRESET(code) && !info.count)
+        return PAPI_ENOTPRESET;
     event.component = component_name(info.component_index);
     event.is_level = info.value_type == PAPI_VALUETYPE_ABSOLUTE;
     snprintf(event.unit, sizeof event.unit, "%s", info.units);
@@ -190,12 +194,20 @@ struct left_out {
     char reason[PAPI_HUGE_STR_LEN];
 };
 
+static const char *why_no_preset(void)
+{
+    int status = PAPI_query_named_event("perf::CYCLES");
+
+    return status == PAPI_OK ? "not available on this CPU; papi_avail -e NAME says why" : library_reason(status);
+}
+
 static void leave_out(struct left_out *alike, const char *name, int status)
 {
     size_t used = strlen(alike->names);
 
     if (!used)
-        snprintf(alike->reason, sizeof alike->reason, "%s", library_reason(status));
+        snprintf(alike->reason, sizeof alike->reason, "%s",
+                 status == PAPI_ENOTPRESET ? why_no_preset() : library_reason(status));
     snprintf(alike->names + used, sizeof alike->names - used, "%s%s", used ? ", " : "", name);
 }
 
@@ -205,7 +217,7 @@ static void add_events(struct counters *counters, const struct event_list *wante
 
     for (int i = 0; i < wanted->count; i++) {
         const struct wanted_event *event = &wanted->events[i];
-        int status = is_surplus(wanted, i) ? PAPI_OK : add_event(counters, event->name);
+        int status = is_surplus(wanted, i) ? PAPI_OK : add_event(counters, event);
 
         if (status != PAPI_OK && !event->origin.group)
             refuse(event, status);
