@@ -118,7 +118,7 @@ papi_report_merges_four_mpi_ranks() {
     total=$(jq -s "map(.threads[\"0\"].regions[\"0\"][\"$faults\"] | tonumber) | add" ranks/*)
     expect_range "$total" 4000 4800
     run_ok papi_report --csv ranks
-    expect_out "$faults,.*$total"
+    expect_equal "$(cell "$out" command $faults)" "$total"
 }
 
 run_cases the_summary_goes_to_standard_error csv_is_only_a_table the_name_of_the_file_is_expanded \

@@ -16,3 +16,9 @@ obj/ctests/fuzz/papi_stat_config: $(STAT_PARSERS)
 obj/ctests/fuzz/papi_stat_config: EXTRA_LIBS += $(papi_stat_LIBS)
 
 obj/ctests/unit/papi_stat_results: obj/utils/papi_stat/results.o
+
+HOST_TESTS += obj/ctests/papi_stat/scripted
+obj/ctests/papi_stat/scripted: obj/ctests/papi_stat/scripted.o $(TEST_SUPPORT) $(STAT_PARSERS) \
+	$(call objects,$(addprefix utils/papi_stat/,plan.c counters.c results.c target.c)) \
+	$(call objects,$(call sources,ctests/sim/kernel/*.c)) obj/ctests/sim/libpapi.o obj/utils/common.a obj/utils/leaves.a
+	$(LINK_INNER) $(papi_stat_LIBS)

@@ -20,11 +20,11 @@ need_json() {
     [ -n "$HAVE_JANSSON" ] || skip "built without jansson"
 }
 
-# cell FILE EVENT COLUMN: from the row of the event's total in a CSV report.
+# cell FILE EVENT COLUMN: from the row of the event's total in a CSV report, or of a region in papi_report's.
 cell() {
     awk -F, -v event="$2" -v name="$3" '
         NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
-        $1 == event && $column["interval_end"] == "" { print $column[name]; exit }' "$1"
+        $1 == event && !("interval_end" in column && $column["interval_end"] != "") { print $column[name]; exit }' "$1"
 }
 
 # count_of EVENT: from the CSV that the last command wrote to standard error.
