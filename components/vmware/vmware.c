@@ -9,6 +9,7 @@
 #include "components/vmware/guestlib.h"
 #include "components/vmware/pseudo.h"
 #include "os/ascii.h"
+#include "os/files.h"
 #include "os/machine.h"
 
 /* The statistics and the pseudo-counters each work without the other. */
@@ -47,10 +48,11 @@ static int init(PAPI_component_info_t *info)
 {
     const char *path = setting("PAPI_VMWARE_LIB");
     char hypervisor[PAPI_MAX_STR_LEN];
+    unsigned mark = files_mark();
 
     /* Elsewhere the library's own check for VMware may swap the program's signal handlers. */
     if (!path && machine_hypervisor(hypervisor) != HYPERVISOR_VMWARE)
-        return fail(PAPI_ENOSUPP, "not a VMware guest");
+        return files_confirm(mark, fail(PAPI_ENOSUPP, "not a VMware guest"));
     sources.pseudo_wanted = setting("PAPI_VMWARE_PSEUDOPERFORMANCE");
     sources.pseudo_work = sources.pseudo_wanted && pseudo_counters_work();
     sources.library_status = guestlib_load(path);

@@ -1,5 +1,7 @@
 /* What the system information and device calls make of scripted machines. */
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "os/machine.h"
@@ -119,6 +121,18 @@ static void nothing_to_divide_by_is_zero_without_sysfs_and_proc(void)
     CHECK_RANGE(info->cpu_max_mhz, 1, 10000);
     CHECK_EQ(info->cpu_min_mhz, info->cpu_max_mhz);
     CHECK_TEXT(info->model_string, "unknown CPU");
+}
+
+static void a_guess_for_want_of_descriptors_is_not_kept(void)
+{
+    sim_boot("server");
+    setenv("PAPI_VERBOSE", "0", 1);
+    init_library();
+    sim.failing_call = sim.all_calls + 1;
+    sim.failing_errno = EMFILE;
+    CHECK_EQ(PAPI_get_hardware_info()->vendor, PAPI_VENDOR_UNKNOWN);
+    CHECK_REASON("ulimit -n");
+    CHECK_EQ(PAPI_get_hardware_info()->vendor, PAPI_VENDOR_INTEL);
 }
 
 static void clock_rates_span_all_kinds_of_core(void)
@@ -324,4 +338,4 @@ TEST_MAIN(CASE(field_report_19_core_ids_with_gaps_that_differ_by_socket), CASE(f
           CASE(clock_rate_from_cpuinfo_then_stays_put), CASE(init_reads_no_topology),
           CASE(identifies_x86_arm_and_power), CASE(hypervisors_by_cpuid), CASE(hypervisors_without_cpuid),
           CASE(containers), CASE(caches_of_the_first_online_cpu), CASE(intel_tlbs), CASE(amd_tlbs),
-          CASE(memory_sizes_follow_a_long_list_of_groups))
+          CASE(a_guess_for_want_of_descriptors_is_not_kept), CASE(memory_sizes_follow_a_long_list_of_groups))

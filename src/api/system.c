@@ -45,8 +45,12 @@ static int enter_afresh(void)
     return PAPI_OK;
 }
 
-static void describe_hardware(PAPI_hw_info_t *info)
+/* False if some of it is a guess. Few programs test for NULL, so they get the guess and a warning. */
+static bool describe_hardware(PAPI_hw_info_t *info)
 {
+    static atomic_bool warned;
+    unsigned mark = files_mark();
+
     memset(info, 0, sizeof *info);
     cpuinfo_identify(info);
     topology_count(info);
@@ -56,16 +60,18 @@ static void describe_hardware(PAPI_hw_info_t *info)
     info->mhz = (float)info->cpu_max_mhz;
     info->cpu_min_mhz = clock_min_mhz();
     info->virtualized = machine_hypervisor(info->virtual_vendor_string) != HYPERVISOR_NONE;
+    if (files_confirm(mark, PAPI_OK) == PAPI_OK)
+        return true;
+    warn_once(&warned, "PAPI_get_hardware_info gives an incomplete answer: %s", error_text());
+    return false;
 }
 
 const PAPI_hw_info_t *PAPI_get_hardware_info(void)
 {
     int status = enter_afresh();
 
-    if (status == PAPI_OK && !known.have_hardware) {
-        describe_hardware(&known.hardware);
-        known.have_hardware = true;
-    }
+    if (status == PAPI_OK && !known.have_hardware)
+        known.have_hardware = describe_hardware(&known.hardware);
     return api_leave(status) == PAPI_OK ? &known.hardware : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "os/fields.h"
+#include "os/files.h"
 #include "os/kernel.h"
 #include "os/machine.h"
 
@@ -77,7 +78,7 @@ static void name_arm_part(struct cpu_model *cpu)
 
 static void read_head(char head[HEAD_SIZE])
 {
-    if (kernel_read_file("/proc/cpuinfo", head, HEAD_SIZE) < 0)
+    if (files_note(kernel_read_file("/proc/cpuinfo", head, HEAD_SIZE)) < 0)
         head[0] = '\0';
 }
 

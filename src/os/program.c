@@ -127,7 +127,8 @@ static int read_sizes(char *status, PAPI_dmem_info_t *info)
 int program_memory(PAPI_dmem_info_t *info)
 {
     char *status = malloc(STATUS_SIZE);
-    int result = status ? read_sizes(status, info) : fail_no_memory();
+    unsigned mark = files_mark();
+    int result = status ? files_confirm(mark, read_sizes(status, info)) : fail_no_memory();
 
     free(status);
     return result;
