@@ -113,16 +113,31 @@ static bool parse_definitions(struct report *report, json_t *definitions)
     return true;
 }
 
+static bool has_known_keys(struct report *report, json_t *object)
+{
+    static const char *const own_keys[] = {"name", "parent_region_id", "region_count", "cycles", "real_time_nsec"};
+    const json_t *definitions = json_object_get(report->document, "event_definitions"), *value;
+    const char *key;
+
+    json_object_foreach(object, key, value)
+    {
+        bool known = json_object_get(definitions, key) != NULL;
+
+        for (size_t i = 0; !known && i < sizeof own_keys / sizeof *own_keys; i++)
+            known = strcmp(key, own_keys[i]) == 0;
+        if (!known)
+            return refuse(report, "the event %.100s is not in event_definitions", key);
+    }
+    return true;
+}
+
 static bool parse_values(struct report *report, struct entry *entry, const json_t *object, const json_t *coverage)
 {
-    size_t known_keys = 3U + !!json_object_get(object, "region_count") + !!json_object_get(object, "cycles");
-
     for (size_t i = 0; i < report->definition_count; i++) {
         const char *name = report->definitions[i].name;
         const json_t *value = json_object_get(object, name), *share = json_object_get(coverage, name);
         struct value *parsed = &entry->values[i];
 
-        known_keys += value != NULL;
         if (!value || json_object_get(value, "counted"))
             continue;
         if (!total_of(value, &parsed->count))
@@ -131,7 +146,7 @@ static bool parse_values(struct report *report, struct entry *entry, const json_
         if (share && !share_of(share, &parsed->coverage))
             return refuse(report, "the coverage of %.100s is not a number from 0 to 1", name);
     }
-    return json_object_size(object) <= known_keys || refuse(report, "it has an event that event_definitions lacks");
+    return true;
 }
 
 static bool parse_entry(struct report *report, struct entry *entry, const char *key, const json_t *object)
@@ -219,7 +234,7 @@ static bool parse_thread(struct report *report, struct thread *thread, const cha
         struct entry *entry = &thread->entries[thread->entry_count];
 
         entry->values = thread->values + thread->entry_count++ * report->definition_count;
-        if (!parse_entry(report, entry, key, region) ||
+        if (!parse_entry(report, entry, key, region) || !has_known_keys(report, region) ||
             !parse_values(report, entry, region, json_object_get(coverage, key)))
             return locate_problem(report, "entry", key);
     }
