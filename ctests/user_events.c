@@ -186,6 +186,26 @@ static void cpu_lines_for_every_machine(void)
     check_form("CPU nonesuch\nCPU any\n", "", "", ",", "\n");
 }
 
+static const char *name_of_core_pmu(void)
+{
+    static const char *const starts[] = {"amd64_fam", "arm_", "hsw", "bdw", "sk", "clx", "ic", "spr"};
+
+    need_event(FAULTS);
+    for (char *const *name = PAPI_get_component_info(0)->pmu_names; *name; name++)
+        for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+            if (strncmp(*name, starts[i], strlen(starts[i])) == 0)
+                return *name;
+    skip("this test knows no name of libpfm4 for this CPU");
+}
+
+static void a_cpu_line_for_this_machine(void)
+{
+    char head[PAPI_HUGE_STR_LEN];
+
+    sprintf(head, "CPU %s\n", name_of_core_pmu());
+    check_form(head, "", "", ",", "\n");
+}
+
 static void a_row_for_another_cpu_says_so(void)
 {
     load_cleanly("CPU nonesuch\n" GOOD_ROW);
@@ -363,17 +383,20 @@ static void a_csv_file_replaces_the_table(void)
 
 static void a_users_preset_overrides_a_csv_file(void)
 {
+    char additions[sizeof path];
+
     name_file("PAPI_USER_EVENTS_FILE", "PRESET,PAPI_L1_DCM,DERIVED_INFIX,5*N0,PAPI_L1_DCM\n");
+    strcpy(additions, path);
     load_as("PAPI_CSV_EVENT_FILE", "PRESET,PAPI_L1_DCM,NOT_DERIVED," FAULTS "\n"
                                    "PRESET,PAPI_L1_TCM,DERIVED_INFIX,N0+1,PAPI_L1_DCM\n");
-    CHECK(unlink(getenv("PAPI_USER_EVENTS_FILE")) == 0);
+    CHECK(unlink(additions) == 0);
     CHECK_EQ(reading_of("PAPI_L1_DCM"), 5000);
     CHECK_EQ(reading_of("PAPI_L1_TCM"), 1001); /* the table's rows keep the table's meaning of their terms */
 }
 
 TEST_MAIN(CASE(clean_file), CASE(line_ends), CASE(byte_order_mark), CASE(semicolons_and_tabs), CASE(quoted_fields),
           CASE(lower_case), CASE(padded_and_empty_rows), CASE(title_rows), CASE(trailing_comments),
-          CASE(cpu_lines_for_every_machine), CASE(a_row_for_another_cpu_says_so),
+          CASE(cpu_lines_for_every_machine), CASE(a_cpu_line_for_this_machine), CASE(a_row_for_another_cpu_says_so),
           CASE(field_report_24_ordinary_arithmetic), CASE(field_report_24_division_by_zero),
           CASE(field_report_24_stray_parenthesis), CASE(spaces_signs_and_decimals), CASE(only_the_result_is_truncated),
           CASE(the_other_types), CASE(bad_formulas_give_file_line_and_cause),

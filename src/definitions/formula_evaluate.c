@@ -98,8 +98,7 @@ static bool combine_integers(long long a, enum operation operation, long long b,
     return true;
 }
 
-/* Both loops keep the top of the stack in a variable. The builder has checked the depth of every step. */
-// NOLINTBEGIN(clang-analyzer-core.CallAndMessage,clang-analyzer-security.ArrayBound)
+/* Both loops keep the top of the stack in a variable. */
 static OUT_OF_LINE long long evaluate_in_floating_point(const struct formula *formula, struct inputs inputs)
 {
     struct estimate stack[MAX_FORMULA_DEPTH], *below = stack, top = {0, 0};
@@ -108,7 +107,7 @@ static OUT_OF_LINE long long evaluate_in_floating_point(const struct formula *fo
         if (pushes(step->operation)) {
             *below++ = top;
             top = estimate_of(value_of(*step, inputs));
-        } else {
+        } else if (below > stack) {
             top = combine_estimates(*--below, step->operation, top);
         }
     }
@@ -125,10 +124,9 @@ long long formula_evaluate(const struct formula *formula, const long long *value
         if (pushes(step->operation)) {
             *below++ = top;
             top = value_of(*step, inputs);
-        } else if (!combine_integers(*--below, step->operation, top, &top)) {
+        } else if (below == stack || !combine_integers(*--below, step->operation, top, &top)) {
             return evaluate_in_floating_point(formula, inputs);
         }
     }
     return top;
 }
-// NOLINTEND(clang-analyzer-core.CallAndMessage,clang-analyzer-security.ArrayBound)
