@@ -48,15 +48,16 @@ static void load_cleanly(const char *text)
         check_failed(__FILE__, __LINE__, "%s", faults);
 }
 
-/* The first run takes the faults of the code itself. */
+/* Runs until two readings agree, since the code itself, or a sanitizer, takes a fault now and then. */
 static long long reading_of(const char *name)
 {
     int set = PAPI_NULL;
-    long long value = 0;
+    long long value = 0, before = 0;
 
     CHECK_OK(PAPI_create_eventset(&set));
     CHECK_OK(PAPI_add_named_event(set, name));
-    for (int run = 0; run < 2; run++) {
+    for (int run = 0; run < 2 || (value != before && run < 10); run++) {
+        before = value;
         CHECK_OK(PAPI_start(set));
         touch_pages(PAGES);
         CHECK_OK(PAPI_stop(set, &value));

@@ -1,5 +1,5 @@
-/* The table that is embedded in the library. Every init walks it, so a row for another CPU costs only the search for
- * its end. That relies on the table's tidiness: LF line ends, and keywords in capitals in the first column. */
+/* The table that is embedded in the library. A row for another CPU costs only the search for its end. That relies on
+ * the table's tidiness: LF line ends, and keywords in capitals in the first column. */
 #include "definitions/built_in.h"
 
 #include <stdint.h>

@@ -87,6 +87,8 @@ static bool take_enclosed(struct fields *fields, char closer, struct span *field
 {
     const char *start = fields->rest.start + 1, *end = fields->rest.end;
 
+    if (closer == '\'' && fields->no_closing_apostrophe)
+        return false;
     for (const char *at = start; (at = memchr(at, closer, (size_t)(end - at))) != NULL; at++) {
         if (closer == '"' && at + 1 < end && at[1] == '"') {
             at++;
@@ -99,6 +101,7 @@ static bool take_enclosed(struct fields *fields, char closer, struct span *field
         }
     }
     fields->unclosed_quote |= closer == '"';
+    fields->no_closing_apostrophe |= closer == '\'';
     return false;
 }
 

@@ -14,6 +14,7 @@ struct fields {
     char separator;
     bool may_have_comment;
     bool unclosed_quote;
+    bool no_closing_apostrophe; /* remembered, or a line of them would take quadratic time */
 };
 
 /* Reads the first field. What follows it is the line's separator. */
