@@ -12,7 +12,6 @@ enum { PAGES = 1000, INSTRUCTIONS = 1000000, MAX_COUNTERS = 64, EXCESS_PERCENT =
 /* The kernel's generic events, which no event file can redefine. */
 #define SOFTWARE_EVENT "perf::PAGE-FAULTS"
 #define HARDWARE_EVENT "perf::INSTRUCTIONS"
-#define GENERAL_EVENT "perf::BRANCH-INSTRUCTIONS"
 
 bool count_is_right(const struct live_count *count)
 {
@@ -59,17 +58,29 @@ static void count_live(struct live_count *count, void (*work)(long long), long l
     discard(set);
 }
 
-/* Instructions have a fixed counter on Intel's CPUs, so branches show the general ones better. */
-static int count_free_counters(void)
+/* Starts more one-event sets until one is refused, and gives how many then run. */
+static int fill_counters(int *sets, int running, const char *event)
 {
-    const char *event = PAPI_query_named_event(GENERAL_EVENT) == PAPI_OK ? GENERAL_EVENT : HARDWARE_EVENT;
-    int sets[MAX_COUNTERS + 1], started = 0;
+    for (; running < MAX_COUNTERS; running++) {
+        if (start_event(&sets[running], event) != PAPI_OK) {
+            discard(sets[running]);
+            break;
+        }
+    }
+    return running;
+}
 
-    while (start_event(&sets[started], event) == PAPI_OK && started < MAX_COUNTERS)
-        started++;
-    for (int i = 0; i <= started; i++)
+/* The library's total is of the counters that take instructions; on Arm it includes the one that takes only cycles. */
+static int count_free_counters(const struct cpu_model *cpu)
+{
+    int sets[MAX_COUNTERS];
+    int running = fill_counters(sets, 0, HARDWARE_EVENT);
+
+    if (strcmp(cpu->vendor, "arm") == 0)
+        running = fill_counters(sets, running, "perf::CYCLES");
+    for (int i = 0; i < running; i++)
         discard(sets[i]);
-    return started;
+    return running;
 }
 
 static bool may_count_a_cpu(void)
@@ -112,7 +123,7 @@ void run_trials(struct trials *tried, const struct surroundings *machine)
     tried->kernel_mode = PAPI_query_named_event(SOFTWARE_EVENT ":k") == PAPI_OK;
     tried->whole_cpus = may_count_a_cpu();
     tried->counters = info->num_cntrs;
-    tried->free_counters = count_free_counters();
+    tried->free_counters = count_free_counters(&machine->cpu);
     tried->presets = info->num_preset_events;
     tried->fast_read = info->fast_counter_read;
 }

@@ -1,0 +1,138 @@
+#!/bin/sh
+# papi_doctor, on this machine and on scripted ones.
+. "$(dirname "$0")/../support/check.sh"
+. "$(dirname "$0")/../support/commands.sh"
+
+# _advises CAUSE COMMAND: a problem matches the first, and the line after it the second.
+_advises() {
+    grep -E -A 1 -e "^Problem: .*$1" "$out" | grep -Eq -e "^    .*$2" || fail "no problem /$1/ with the command /$2/"
+}
+
+describes_this_machine_on_one_screen() {
+    need_software_events
+    run papi_doctor
+    expect_status "$(has_pmu && echo 0 || echo 1)"
+    expect grep -Fq "Linux $(uname -r) on $(uname -m)" "$out"
+    expect_out "perf_event_paranoid is $(cat /proc/sys/kernel/perf_event_paranoid);"
+    expect_out '(PMUs| ) +([a-z0-9_]+ )*software'
+    expect_out '10[01][0-9] page faults, for 1000 expected: right'
+    expect_range "$(fold "$out" | wc -l)" 12 30
+    has_pmu || _advises PMU .
+}
+
+finds_the_guest_healthy() {
+    need_guest
+    run_ok papi_doctor
+    expect_out '^Counters +6 free of 6;'
+    expect_out '^ +1000[0-9]{3} instructions, for 1000000 expected: right'
+    expect_out '^Hardware events count\.$'
+    if [ "$(cat /proc/sys/kernel/perf_user_access)" = 1 ]; then
+        expect_out '^Reads +in user space'
+        expect_no_out Problem
+        run_ok env PAPI_FAST_READ=0 papi_doctor
+        _advises 'system call' 'unset PAPI_FAST_READ'
+    fi
+}
+
+# _with_setting NAME VALUE COMMAND...
+_with_setting() {
+    file=/proc/sys/kernel/$1
+    before=$(cat "$file")
+    echo "$2" >"$file"
+    shift 2
+    run "$@"
+    echo "$before" >"$file"
+}
+
+names_the_setting_for_user_reads() {
+    need_guest
+    _with_setting perf_user_access 0 papi_doctor
+    expect_status 0
+    _advises 'system call' 'sysctl kernel.perf_user_access=1'
+}
+
+names_the_setting_that_forbids_counting() {
+    need_guest
+    _with_setting perf_event_paranoid 3 su user -c "$TALLY_BUILD/bin/papi_doctor"
+    expect_status 2
+    _advises 'perf_event_paranoid.* 3' 'sysctl kernel.perf_event_paranoid=2'
+    expect_equal "$(lines ^Problem)" 1
+    _with_setting perf_event_paranoid 2 su user -c "$TALLY_BUILD/bin/papi_doctor"
+    expect_status 0
+    expect_out 'lacks CAP_PERFMON'
+    expect_out 'kernel mode: no .*whole CPUs: no'
+}
+
+field_report_1_names_each_hypervisors_setting() {
+    for row in 'vmware VMware vpmc.enable' 'kvm KVM pmu' 'hyper-v Hyper-V Set-VMProcessor' 'xen Xen vpmu=on'; do
+        # shellcheck disable=SC2086 # three words
+        set -- $row
+        on_machine "$1" papi_doctor
+        expect_status 1
+        expect_out "^Hypervisor +$2$"
+        _advises "$2" "$3"
+        expect_out '^Only software events count\.$'
+    done
+}
+
+tells_a_container_from_a_kernel_without_perf_events() {
+    for name in container container-enosys; do
+        on_machine "$name" papi_doctor
+        expect_status 2
+        expect_out '^Container +Docker$'
+        _advises seccomp 'docker run --cap-add PERFMON'
+        expect_out '^Nothing counts\.$'
+    done
+    on_machine no-perf papi_doctor
+    expect_status 2
+    _advises CONFIG_PERF_EVENTS /boot/config
+}
+
+counts_the_free_counters() {
+    for row in westmere-ex:4 unknown-cpu:8 big-little:6 server:4; do
+        on_machine "${row%:*}" papi_doctor
+        expect_status 0
+        expect_out "^Counters +${row#*:} free of ${row#*:};"
+        expect_no_out 'in use|watchdog|WRONG'
+    done
+    expect_out 'uncore_imc_\*\(8\)'
+}
+
+does_not_pass_a_wrong_count() {
+    SIM_WORK_PER_READ=700000
+    on_machine unknown-cpu papi_doctor
+    expect_out '700000 instructions, for 1000000 expected: WRONG'
+    _advises 'counted 700000 instructions' papi_validate
+    SIM_WORK_PER_READ=0
+    on_machine unknown-cpu papi_doctor
+    expect_status 2
+}
+
+reports_a_faulty_event_file() {
+    use_events 'EVENT,BAD,SUMMED,perf::PAGE-FAULTS'
+    run papi_doctor
+    _advises 'events.csv:1: ' 'unset PAPI_USER_EVENTS_FILE'
+}
+
+json_gives_the_same() {
+    need_json
+    run papi_doctor --json
+    expect_out "\"verdict\": \"$(echo hardware software nothing | cut -d ' ' -f $((status + 1)))\""
+    [ -z "$TALLY_GUEST" ] || return 0
+    expect_json ".kernel == \"$(uname -r)\""
+    on_machine vmware papi_doctor --json
+    expect_status 1
+    expect_json '.hypervisor == "VMware" and .counters.free == 0 and .permissions.perf_event_paranoid == 2'
+    expect_json '.live_counts | map(.measured) == [1000, null]'
+    expect_json '.problems[0] | (.cause | test("VMware")) and (.command | test("vpmc"))'
+}
+
+its_own_failure_has_another_status() {
+    run papi_doctor --nonsense
+    expect_status 3
+}
+
+run_cases describes_this_machine_on_one_screen finds_the_guest_healthy names_the_setting_for_user_reads \
+    names_the_setting_that_forbids_counting field_report_1_names_each_hypervisors_setting \
+    tells_a_container_from_a_kernel_without_perf_events counts_the_free_counters does_not_pass_a_wrong_count \
+    reports_a_faulty_event_file json_gives_the_same its_own_failure_has_another_status
