@@ -59,7 +59,7 @@ categories_are_joined() {
     expect_out '^PAPI_TLB_DM '
     expect_out '^PAPI_BR_INS '
     expect_no_out '^PAPI_TOT_CYC '
-    for pair in cache:L2_TCM cnd:BR_TKN fp:DP_OPS idl:STL_ICY ins:TOT_INS l1:L1_DCM l2:L2_DCM l3:L3_TCM mem:LD_INS \
+    for pair in cache:L2_TCM cnd:BR_TKN fp:DP_OPS idl:FPU_IDL ins:TOT_INS l1:L1_DCM l2:L2_DCM l3:L3_TCM mem:LD_INS \
         msc:TOT_CYC; do
         run_ok papi_avail "--${pair%:*}"
         expect_out "^PAPI_${pair#*:} "

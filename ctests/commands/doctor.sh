@@ -23,7 +23,7 @@ describes_this_machine_on_one_screen() {
 finds_the_guest_healthy() {
     need_guest
     run_ok papi_doctor
-    expect_out '^Counters +6 free of 6;'
+    expect_out '^Counters +7 free of 7;'
     expect_out '^ +1000[0-9]{3} instructions, for 1000000 expected: right'
     expect_out '^Hardware events count\.$'
     if [ "$(cat /proc/sys/kernel/perf_user_access)" = 1 ]; then
@@ -89,13 +89,20 @@ tells_a_container_from_a_kernel_without_perf_events() {
 }
 
 counts_the_free_counters() {
-    for row in westmere-ex:4 unknown-cpu:8 big-little:6 server:4; do
+    for row in westmere-ex:5 unknown-cpu:9 big-little:7 server:5; do
         on_machine "${row%:*}" papi_doctor
         expect_status 0
         expect_out "^Counters +${row#*:} free of ${row#*:};"
-        expect_no_out 'in use|watchdog|WRONG'
+        expect_no_out 'in use|holds'
     done
     expect_out 'uncore_imc_\*\(8\)'
+}
+
+says_when_libpfm4_does_not_know_the_cpu() {
+    on_machine unknown-cpu papi_doctor
+    expect_status 0
+    expect_out 'does not know this CPU'
+    expect_no_out Problem
 }
 
 does_not_pass_a_wrong_count() {
@@ -134,5 +141,6 @@ its_own_failure_has_another_status() {
 
 run_cases describes_this_machine_on_one_screen finds_the_guest_healthy names_the_setting_for_user_reads \
     names_the_setting_that_forbids_counting field_report_1_names_each_hypervisors_setting \
-    tells_a_container_from_a_kernel_without_perf_events counts_the_free_counters does_not_pass_a_wrong_count \
+    tells_a_container_from_a_kernel_without_perf_events counts_the_free_counters says_when_libpfm4_does_not_know_the_cpu \
+    does_not_pass_a_wrong_count \
     reports_a_faulty_event_file json_gives_the_same its_own_failure_has_another_status

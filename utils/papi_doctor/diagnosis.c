@@ -6,6 +6,8 @@
 #include "utils/common/command.h"
 #include "utils/papi_doctor/checkup.h"
 
+#define FIND_HOLDERS "sudo find /proc/*/fd -lname '*perf_event*'  # and stop the program that holds the counters"
+
 static void add_problem(struct checkup *checkup, const char *command, const char *format, ...) PRINTF_LIKE(3, 4);
 
 static void add_problem(struct checkup *checkup, const char *command, const char *format, ...)
@@ -52,15 +54,17 @@ static const char *command_for_refusal(const char *sentence, const struct surrou
         return command_for_blocked_call(machine->container);
     if (strstr(sentence, "CONFIG_PERF_EVENTS"))
         return "grep -l CONFIG_PERF_EVENTS=y /boot/config-*  # and boot one of those kernels";
+    if (strstr(sentence, "SELinux"))
+        return "sudo ausearch -m avc -ts recent  # or: sudo dmesg | grep -i -e denied -e lockdown";
     if (strstr(sentence, "perf_event_paranoid"))
         return "sudo sysctl kernel.perf_event_paranoid=2";
     if (strstr(sentence, "ulimit -n"))
         return "ulimit -n \"$(ulimit -Hn)\"";
     if (strstr(sentence, "PAPI_DISABLE_COMPONENTS"))
         return "unset PAPI_DISABLE_COMPONENTS";
-    if (strstr(sentence, "multiplex"))
-        return "sudo find /proc/*/fd -lname '*perf_event*'  # and stop the program that holds the counters";
-    return command_for_missing_pmu(machine->hypervisor);
+    if (strstr(sentence, "no counter is free") || strstr(sentence, "exclusively"))
+        return FIND_HOLDERS;
+    return command_for_missing_pmu(strstr(sentence, "virtual machine") ? machine->hypervisor : HYPERVISOR_NONE);
 }
 
 static bool counts(const struct live_count *count)
@@ -85,8 +89,7 @@ static void diagnose_counters(struct checkup *checkup)
     if (held == 1 && checkup->machine.watchdog)
         add_problem(checkup, "sudo sysctl kernel.nmi_watchdog=0", "the NMI watchdog holds a counter");
     else if (held > 0)
-        add_problem(checkup, "sudo find /proc/*/fd -lname '*perf_event*'  # and stop the program that holds them",
-                    "%d of the %d counters are in use", held, checkup->tried.counters);
+        add_problem(checkup, FIND_HOLDERS, "%d of the %d counters are in use", held, checkup->tried.counters);
 }
 
 static void diagnose_reads(struct checkup *checkup)

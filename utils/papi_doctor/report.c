@@ -68,6 +68,25 @@ static void print_machine(const struct surroundings *machine)
     print_names("Kernel PMUs", &machine->pmus);
 }
 
+static bool knows_a_model(const struct names *pmus)
+{
+    return pmus->count > names_have(pmus, "perf") + names_have(pmus, "perf_raw") + names_have(pmus, "ix86arch");
+}
+
+static void print_libpfm4(const struct surroundings *machine, const struct trials *tried)
+{
+    if (*tried->software.refusal && tried->libpfm4_pmus.count == 0) {
+        print_label("libpfm4 PMUs");
+        puts("not asked, since nothing counts");
+        return;
+    }
+    print_names("libpfm4 PMUs", &tried->libpfm4_pmus);
+    if (machine->forced_pmu)
+        printf("%*sforced by LIBPFM_FORCE_PMU=%s\n", LABEL_WIDTH, "", machine->forced_pmu);
+    else if (!knows_a_model(&tried->libpfm4_pmus))
+        printf("%*sit does not know this CPU; use presets, or names like pmu/event/\n", LABEL_WIDTH, "");
+}
+
 static void print_permissions(const struct surroundings *machine, const struct trials *tried)
 {
     print_label("Permissions");
@@ -97,12 +116,13 @@ static void print_live_count(const char *label, const struct live_count *count)
 
 static void print_trials(const struct surroundings *machine, const struct trials *tried)
 {
-    print_names("libpfm4 PMUs", &tried->libpfm4_pmus);
-    if (machine->forced_pmu)
-        printf("%*sforced by LIBPFM_FORCE_PMU=%s\n", LABEL_WIDTH, "", machine->forced_pmu);
+    print_libpfm4(machine, tried);
     print_permissions(machine, tried);
     print_label("Counters");
-    printf("%d free of %d; %d presets available\n", tried->free_counters, tried->counters, tried->presets);
+    printf("%d free of %d; the NMI watchdog is %s\n", tried->free_counters, tried->counters,
+           machine->watchdog ? "on" : "off");
+    print_label("Presets");
+    printf("%d available\n", tried->presets);
     print_label("Reads");
     puts(tried->fast_read ? "in user space" : "by system call");
     print_live_count("Live count", &tried->software);

@@ -1,4 +1,5 @@
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "papi_ext.h"
@@ -9,9 +10,13 @@
 
 enum { PAGES = 1000, INSTRUCTIONS = 1000000, MAX_COUNTERS = 64, EXCESS_PERCENT = 2 };
 
-/* The kernel's generic events, which no event file can redefine. */
-#define SOFTWARE_EVENT "perf::PAGE-FAULTS"
-#define HARDWARE_EVENT "perf::INSTRUCTIONS"
+/* The kernel's generic events come first, since no event file can redefine them, but a forced PMU may hide them. */
+static const char *known_name(const char *generic, const char *other)
+{
+    int code;
+
+    return getenv("LIBPFM_FORCE_PMU") && PAPI_event_name_to_code(generic, &code) != PAPI_OK ? other : generic;
+}
 
 bool count_is_right(const struct live_count *count)
 {
@@ -70,25 +75,24 @@ static int fill_counters(int *sets, int running, const char *event)
     return running;
 }
 
-/* The library's total is of the counters that take instructions; on Arm it includes the one that takes only cycles. */
-static int count_free_counters(const struct cpu_model *cpu)
+/* The library's total is of the counters that take instructions, but some Arm kernels add the one for cycles to it. */
+static int count_free_counters(const char *instructions, const struct cpu_model *cpu)
 {
     int sets[MAX_COUNTERS];
-    int running = fill_counters(sets, 0, HARDWARE_EVENT);
+    int running = fill_counters(sets, 0, instructions);
 
     if (strcmp(cpu->vendor, "arm") == 0)
-        running = fill_counters(sets, running, "perf::CYCLES");
+        running = fill_counters(sets, running, known_name("perf::CYCLES", "PAPI_TOT_CYC"));
     for (int i = 0; i < running; i++)
         discard(sets[i]);
     return running;
 }
 
-static bool may_count_a_cpu(void)
+static bool may_count_a_cpu(const char *event)
 {
     int set = set_of_events(NULL, 0);
     PAPI_option_t option = {.cpu = {.eventset = set, .cpu_num = (unsigned)sched_getcpu()}};
-    bool allowed =
-        PAPI_add_named_event(set, SOFTWARE_EVENT) == PAPI_OK && PAPI_set_opt(PAPI_CPU_ATTACH, &option) == PAPI_OK;
+    bool allowed = PAPI_add_named_event(set, event) == PAPI_OK && PAPI_set_opt(PAPI_CPU_ATTACH, &option) == PAPI_OK;
 
     discard(set);
     return allowed;
@@ -106,24 +110,27 @@ void run_trials(struct trials *tried, const struct surroundings *machine)
 {
     int status = PAPI_library_init(PAPI_VER_CURRENT);
 
-    tried->software = (struct live_count){SOFTWARE_EVENT, "page faults", .expected = PAGES};
-    tried->hardware = (struct live_count){HARDWARE_EVENT, "instructions", .expected = KNOWN_LOOP ? INSTRUCTIONS : 0};
+    tried->software = (struct live_count){"perf::PAGE-FAULTS", "page faults", .expected = PAGES};
+    tried->hardware =
+        (struct live_count){"perf::INSTRUCTIONS", "instructions", .expected = KNOWN_LOOP ? INSTRUCTIONS : 0};
     if (status != PAPI_VER_CURRENT) {
         keep_refusal(&tried->software, status);
         keep_refusal(&tried->hardware, status);
         return;
     }
     snprintf(tried->file_faults, sizeof tried->file_faults, "%s", PAPIX_last_error());
+    tried->software.event = known_name(tried->software.event, "software/config=2/");
+    tried->hardware.event = known_name(tried->hardware.event, "PAPI_TOT_INS");
     count_live(&tried->software, touch_fresh_pages, PAGES);
     count_live(&tried->hardware, run_known_instructions, INSTRUCTIONS);
 
     const PAPI_component_info_t *info = describe_component(0);
 
     add_libpfm4_pmus(&tried->libpfm4_pmus, info, &machine->pmus);
-    tried->kernel_mode = PAPI_query_named_event(SOFTWARE_EVENT ":k") == PAPI_OK;
-    tried->whole_cpus = may_count_a_cpu();
-    tried->counters = info->num_cntrs;
-    tried->free_counters = count_free_counters(&machine->cpu);
+    tried->kernel_mode = info->available_domains & PAPI_DOM_KERNEL;
+    tried->whole_cpus = may_count_a_cpu(tried->software.event);
+    tried->free_counters = count_free_counters(tried->hardware.event, &machine->cpu);
+    tried->counters = info->num_cntrs > tried->free_counters ? info->num_cntrs : tried->free_counters;
     tried->presets = info->num_preset_events;
     tried->fast_read = info->fast_counter_read;
 }
