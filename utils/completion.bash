@@ -19,13 +19,17 @@ _papi_offer() {
     return 0
 }
 
+_papi_offer_commands() {
+    mapfile -t COMPREPLY < <(compgen -c -- "$1" | sort -u)
+}
+
 _papi() {
     local program=${1/#\~/$HOME} typed=${COMP_LINE:0:COMP_POINT} word earlier help wanted
     word=${typed##*[[:space:]]}
     read -ra earlier <<<"${typed%"$word"}"
     COMPREPLY=()
     if [[ " ${earlier[*]} " == *" -- "* ]]; then
-        [[ ${earlier[-1]} == -- ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+        [[ ${earlier[-1]} == -- ]] && _papi_offer_commands "$word"
         compopt -o default 2>/dev/null
         return 0
     fi
@@ -36,7 +40,8 @@ _papi() {
         /^ +-/ { count = split($2, words, /,? /); if (words[count] !~ /^-/)
                      for (i = 1; i < count; i++) if (words[i] == flag) print words[count] }' <<<"$help")
     if [[ -z $wanted && $word == -* ]]; then
-        mapfile -t COMPREPLY < <(compgen -W "$(awk -F '  +' '/^ +-/ { gsub(/,/, "", $2); print $2 }' <<<"$help")" -- "$word")
+        wanted=$(awk -F '  +' '/^ +-/ { gsub(/,/, "", $2); print $2 }' <<<"$help")
+        mapfile -t COMPREPLY < <(compgen -W "$wanted" -- "$word")
         return 0
     fi
     [[ -n $wanted ]] || wanted=$(sed -n '1s/.*\[OPTION\.\.\.\] *//p' <<<"$help")
@@ -45,7 +50,7 @@ _papi() {
     case $wanted in
     NATIVE*) _papi_offer "$word" '' <<<$'NATIVE\nPRESET' ;;
     *EVENT*) _papi_offer "$word" "${word%"${word##*,}"}" < <(_papi_events "${program%papi_*}") ;;
-    *COMMAND*) mapfile -t COMPREPLY < <(compgen -c -- "$word") ;;
+    *COMMAND*) _papi_offer_commands "$word" ;&
     *FILE*) compopt -o default 2>/dev/null ;;
     *FOLDER*) compopt -o dirnames 2>/dev/null ;;
     esac

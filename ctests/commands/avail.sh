@@ -128,7 +128,8 @@ json_agrees_with_the_text() {
     expect_equal "$(lines '"available": true')" "$available"
     [ -z "$TALLY_GUEST" ] || return 0
     expect_json '.events | length == 109 and all(.available == (.reason == null))'
-    expect_json '.events[-1] | .terms == ["perf::PAGE-FAULTS"] and (.description | startswith("a \"quote\", a \\ and caf"))'
+    expect_json '.events[-1].terms == ["perf::PAGE-FAULTS"]'
+    expect_json '(.events[-1].description | startswith("a \"quote\", a \\ and caf"))'
     run_ok papi_avail --json --cpu skx -e papi_dp_ops
     expect_json '.opened == false and .cpu == "skx" and (.events | map(.name)) == ["PAPI_DP_OPS"]'
 }

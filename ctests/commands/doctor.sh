@@ -115,6 +115,12 @@ does_not_pass_a_wrong_count() {
     expect_status 2
 }
 
+names_a_disabled_component() {
+    run env PAPI_DISABLE_COMPONENTS=perf_event papi_doctor
+    expect_status 2
+    _advises PAPI_DISABLE_COMPONENTS 'unset PAPI_DISABLE_COMPONENTS'
+}
+
 reports_a_faulty_event_file() {
     use_events 'EVENT,BAD,SUMMED,perf::PAGE-FAULTS'
     run papi_doctor
@@ -141,6 +147,7 @@ its_own_failure_has_another_status() {
 
 run_cases describes_this_machine_on_one_screen finds_the_guest_healthy names_the_setting_for_user_reads \
     names_the_setting_that_forbids_counting field_report_1_names_each_hypervisors_setting \
-    tells_a_container_from_a_kernel_without_perf_events counts_the_free_counters says_when_libpfm4_does_not_know_the_cpu \
-    does_not_pass_a_wrong_count \
-    reports_a_faulty_event_file json_gives_the_same its_own_failure_has_another_status
+    tells_a_container_from_a_kernel_without_perf_events counts_the_free_counters \
+    says_when_libpfm4_does_not_know_the_cpu does_not_pass_a_wrong_count reports_a_faulty_event_file \
+    json_gives_the_same its_own_failure_has_another_status \
+    names_a_disabled_component

@@ -64,7 +64,8 @@ json_agrees_with_the_text() {
     run_ok papi_native_avail --json
     expect_equal "$(lines '"component":')" "$total"
     [ -z "$TALLY_GUEST" ] || return 0
-    expect_json 'any(.events[].masks[]; .name == "perf::PERF_COUNT_HW_CACHE_L1D:MISS") and all(.events[]; .available == null)'
+    expect_json 'any(.events[].masks[]; .name == "perf::PERF_COUNT_HW_CACHE_L1D:MISS")'
+    expect_json 'all(.events[]; .available == null)'
     run_ok papi_native_avail --json -c -i perf::task-clock
     expect_json '.events | map([.name, .component, .available]) == [["perf::TASK-CLOCK", "perf_event", true]]'
 }
@@ -124,7 +125,7 @@ xml_keeps_text_as_text() {
     text="<b a='1'> & ]]> \"so\""
     use_events "$(printf 'EVENT,ODD,NOT_DERIVED,perf::PAGE-FAULTS,LDESC,%s.\001\351' "$text")"
     run_ok papi_xml_event_info
-    expect_equal "$(xmllint --xpath 'substring-before(//eventset[@type="PRESET"]/event[@name="ODD"]/@desc, ".")' "$out")" "$text"
+    expect_equal "$(xmllint --xpath 'substring-before(//event[@name="ODD"]/@desc, ".")' "$out")" "$text"
     expect_equal "$(xmllint --xpath 'string(/eventinfo/hardware/totalCPUs/@value)' "$out")" \
         "$(grep -c '^processor' /proc/cpuinfo)"
 }

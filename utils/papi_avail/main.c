@@ -226,7 +226,7 @@ static void print_json(const PAPI_event_info_t *one)
 
 int main(int argc, char **argv)
 {
-    PAPI_event_info_t one;
+    PAPI_event_info_t one = {0};
 
     command_parse(&command, argc, argv);
     if (other_cpu)
