@@ -82,6 +82,8 @@ field_report_20_a_forced_pmu_is_announced() {
     run papi_doctor
     expect_out 'the PMU is forced by LIBPFM_FORCE_PMU=skx'
     expect_out '^ +unset LIBPFM_FORCE_PMU$'
+    need_software_events
+    expect_out 'page faults, for 1000 expected: right'
 }
 
 faults_of_event_files_are_printed() {

@@ -34,6 +34,13 @@ finds_the_guest_healthy() {
     fi
 }
 
+sees_counters_that_another_program_holds() {
+    need_guest
+    run_ok papi_stat -a -e perf::INSTRUCTIONS:u,perf::INSTRUCTIONS:k -- papi_doctor
+    expect_out '^Counters +5 free of 7;'
+    _advises '2 of the 7 counters are in use' 'find /proc'
+}
+
 # _with_setting NAME VALUE COMMAND...
 _with_setting() {
     file=/proc/sys/kernel/$1
@@ -150,4 +157,4 @@ run_cases describes_this_machine_on_one_screen finds_the_guest_healthy names_the
     tells_a_container_from_a_kernel_without_perf_events counts_the_free_counters \
     says_when_libpfm4_does_not_know_the_cpu does_not_pass_a_wrong_count reports_a_faulty_event_file \
     json_gives_the_same its_own_failure_has_another_status \
-    names_a_disabled_component
+    names_a_disabled_component sees_counters_that_another_program_holds
