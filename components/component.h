@@ -108,7 +108,7 @@ struct component {
 
     /* Only the component that serves presets: the machine's kinds of core, and why no hardware event can count
      * (PAPI_OK if some can). */
-    int (*cores)(struct core_identity cores[MAX_CORE_KINDS]);
+    int (*cores)(struct core_identity cores[MAX_CORE_KINDS], bool for_users_file);
     int (*check_hardware)(void);
 };
 

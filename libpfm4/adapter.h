@@ -5,6 +5,8 @@
 #include "components/component.h"
 #include "os/perf_abi.h"
 
+enum { MAX_TABLES = 512 };
+
 enum table_role { TABLE_CORE, TABLE_ARCHITECTURAL, TABLE_KERNEL, TABLE_UNCORE };
 
 /* One of libpfm4's PMUs that it takes to be present. It judges by the CPU's model, not by the kernel. */
@@ -14,9 +16,10 @@ struct event_table {
     int first_event;
 };
 
-/* libpfm4 counts no references, so it is never terminated: the program may be using it too. Should it fail to start,
- * there are no tables and the kernel's own names remain. */
-void tables_load(void);
+/* libpfm4 is started on first use, since on Arm that costs ten times as much as all the rest of init. It counts no
+ * references, so it is never terminated: the program may be using it too. Should it fail to start, there are no tables
+ * and the kernel's own names remain. */
+void tables_forget(void);
 int tables_count(void);
 const struct event_table *table_at(int index);
 

@@ -8,11 +8,11 @@
 #include "os/ascii.h"
 
 /* A newer library has more PMUs than this header's PFM_PMU_MAX, and the ids have gaps. */
-enum { HIGHEST_PMU_ID = 2048, MAX_TABLES = 512 };
+enum { HIGHEST_PMU_ID = 2048, NOT_LOADED = -1 };
 
 static struct event_table tables[MAX_TABLES];
 static pfm_pmu_t table_ids[MAX_TABLES];
-static int table_count;
+static int table_count = NOT_LOADED;
 
 static enum table_role role_of(const pfm_pmu_info_t *pmu)
 {
@@ -29,7 +29,7 @@ static int pmu_details(pfm_pmu_t id, pfm_pmu_info_t *pmu)
     return pfm_get_pmu_info(id, pmu);
 }
 
-void tables_load(void)
+static void load_tables(void)
 {
     pfm_pmu_info_t pmu = {0};
 
@@ -48,8 +48,15 @@ void tables_load(void)
     }
 }
 
+void tables_forget(void)
+{
+    table_count = NOT_LOADED;
+}
+
 int tables_count(void)
 {
+    if (table_count == NOT_LOADED)
+        load_tables();
     return table_count;
 }
 
@@ -60,7 +67,7 @@ const struct event_table *table_at(int index)
 
 const struct event_table *table_of_core(void)
 {
-    for (int i = 0; i < table_count; i++)
+    for (int i = 0; i < tables_count(); i++)
         if (tables[i].role == TABLE_CORE)
             return &tables[i];
     return NULL;
@@ -107,7 +114,7 @@ int event_index(const char *name, const char **attributes)
     *attributes = event + strcspn(event, ":.");
     snprintf(bare, sizeof bare, "%.*s", (int)(*attributes - name), name);
     /* libpfm4 would read a list, and answer for its first event. */
-    if (strchr(name, ',') || *attributes == event)
+    if (strchr(name, ',') || *attributes == event || tables_count() == 0)
         return -1;
     locale_t programs = use_plain_locale();
     int index = pfm_find_event(bare);

@@ -65,7 +65,7 @@ static OUT_OF_LINE int take_baseline_by_read(struct perf_counters *set)
 }
 
 /* Backwards, since stop reads forwards: the first event then counts the least of the library, however many follow. */
-static OUT_OF_LINE int take_baseline(struct perf_counters *set)
+static ALWAYS_INLINE int take_baseline(struct perf_counters *set)
 {
     struct tap *tap = set->taps + set->tap_count;
 

@@ -243,7 +243,8 @@ int counters_for(const struct encoding *encoding, struct place place)
 
     copy.attr.pinned = copy.attr.exclusive = 0;
     for (; count < MOST_COUNTERS; count++) {
-        copy.attr.disabled = count == 0;
+        /* Arm leaves a leader that nothing will enable out of its reckoning. */
+        copy.attr.disabled = copy.attr.enable_on_exec = count == 0;
         fds[count] = descriptor_open(&copy, place, count ? fds[0] : -1);
         if (fds[count] < 0)
             break;

@@ -9,17 +9,17 @@
 /* After the tables, each kernel PMU is two sources: the sum over its boxes, if it is the first box, and itself. */
 static int pmu_of(const struct cursor *cursor)
 {
-    return (cursor->source - tables_count()) / 2;
+    return (cursor->source - MAX_TABLES) / 2;
 }
 
 static bool is_sum(const struct cursor *cursor)
 {
-    return (cursor->source - tables_count()) % 2 == 0;
+    return (cursor->source - MAX_TABLES) % 2 == 0;
 }
 
 struct cursor walk_position(int pmu, int event)
 {
-    return (struct cursor){.source = tables_count() + 2 * pmu + 1, .event = event, .mask = -1};
+    return (struct cursor){.source = MAX_TABLES + 2 * pmu + 1, .event = event, .mask = -1};
 }
 
 static bool is_first_box(int index)
@@ -33,8 +33,9 @@ static bool is_first_box(int index)
 
 static bool enter_source(bool system_wide, struct cursor *cursor)
 {
-    if (cursor->source < tables_count())
-        return (table_at(cursor->source)->role == TABLE_UNCORE) == system_wide && table_first_event(cursor);
+    if (cursor->source < MAX_TABLES)
+        return cursor->source < tables_count() && (table_at(cursor->source)->role == TABLE_UNCORE) == system_wide &&
+               table_first_event(cursor);
     struct pmu *pmu = pmu_at(pmu_of(cursor));
     cursor->event = 0;
     cursor->mask = -1;
@@ -45,7 +46,7 @@ static bool enter_source(bool system_wide, struct cursor *cursor)
 
 static bool step_in_source(struct cursor *cursor)
 {
-    if (cursor->source < tables_count())
+    if (cursor->source < MAX_TABLES)
         return table_next_event(cursor);
     struct pmu *pmu = pmu_at(pmu_of(cursor));
     return pmu && ++cursor->event < pmu_events(pmu)->count;
@@ -54,12 +55,12 @@ static bool step_in_source(struct cursor *cursor)
 static bool advance(bool system_wide, struct cursor *cursor, enum walk step)
 {
     if (step == WALK_NEXT_MASK)
-        return cursor->source < tables_count() && table_next_mask(cursor);
+        return cursor->source < MAX_TABLES && table_next_mask(cursor);
     if (step == WALK_FIRST)
         cursor->source = -1;
     else if (step_in_source(cursor))
         return true;
-    while (++cursor->source < tables_count() + 2 * pmus_count())
+    while (++cursor->source < MAX_TABLES + 2 * pmus_count())
         if (enter_source(system_wide, cursor))
             return true;
     return false;
@@ -69,7 +70,7 @@ int walk_events(bool system_wide, struct cursor *cursor, enum walk step, char na
 {
     if (!advance(system_wide, cursor, step))
         return PAPI_ENOEVNT;
-    if (cursor->source < tables_count()) {
+    if (cursor->source < MAX_TABLES) {
         table_name(cursor, name);
         return PAPI_OK;
     }

@@ -43,7 +43,7 @@ static int perf_init(PAPI_component_info_t *info)
         status = pmus_acquire();
     if (status != PAPI_OK)
         return status;
-    tables_load();
+    tables_forget();
     unsigned mark = files_mark();
     cores_load();
     status = files_confirm(mark, PAPI_OK);
@@ -143,9 +143,11 @@ static int perf_describe(const char *name, PAPI_event_info_t *info)
     return PAPI_OK;
 }
 
-static int perf_cores(struct core_identity cores[MAX_CORE_KINDS])
+/* The built-in table tells Arm cores apart by their part numbers, which spares starting libpfm4. */
+static int perf_cores(struct core_identity cores[MAX_CORE_KINDS], bool for_users_file)
 {
-    const struct event_table *table = cores_count() == 1 ? table_of_core() : NULL;
+    const struct event_table *table =
+        cores_count() == 1 && (for_users_file || !cores_are_arm()) ? table_of_core() : NULL;
 
     for (int i = 0; i < cores_count(); i++) {
         cores[i].cpu = core_at(i)->model;

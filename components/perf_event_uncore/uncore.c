@@ -144,7 +144,6 @@ static int uncore_init(PAPI_component_info_t *info)
         pmus_release();
         return status;
     }
-    tables_load();
     info->default_domain = info->available_domains = PAPI_DOM_ALL;
     info->default_granularity = PAPI_GRN_SYS;
     info->available_granularities = PAPI_GRN_SYS | PAPI_GRN_SYS_CPU;

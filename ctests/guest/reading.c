@@ -51,7 +51,7 @@ static void field_report_16_losing_user_access_causes_no_jump(void)
 
     for (int round = 0; round < 6; round++) {
         write_setting("/proc/sys/kernel/perf_user_access", round % 2 ? "1" : "0");
-        check_step(set, 1000000, 30000, last);
+        /* The kernel tells a running thread's pages only when it next schedules the thread. */
         usleep(1000);
         check_step(set, 1000000, 30000, last);
     }

@@ -138,9 +138,18 @@ static void check_row(const struct row *row)
     }
 }
 
+static void identify_cores(bool for_users_file)
+{
+    bool known = component_info(PRESET_COMPONENT)->initialized;
+
+    catalog.core_count = known ? component_at(PRESET_COMPONENT)->cores(catalog.cores, for_users_file) : 1;
+}
+
 static int add_file(const char *path, enum origin origin)
 {
     struct definitions definitions = {0};
+
+    identify_cores(true);
     int status = definitions_load_file(&definitions, path, catalog.cores, catalog.core_count);
 
     if (status != PAPI_OK) {
@@ -176,9 +185,7 @@ int catalog_load(void)
     int status = PAPI_OK;
 
     catalog.user_names.ignores_case = true;
-    catalog.core_count = 1;
-    if (component_info(PRESET_COMPONENT)->initialized)
-        catalog.core_count = component_at(PRESET_COMPONENT)->cores(catalog.cores);
+    identify_cores(false);
     if (table && *table)
         status = add_file(table, REPLACEMENT);
     if (status == PAPI_OK && additions && *additions)

@@ -22,29 +22,36 @@ static void close_direct_route(const struct eventset *set)
 
 static inline void count_running(const struct eventset *set, int change)
 {
-    struct thread *thread = set->thread;
+    struct thread *thread = set->counted;
 
-    if (thread && set->counts_owner)
-        atomic_store_explicit(&thread->running_sets,
-                              atomic_load_explicit(&thread->running_sets, memory_order_relaxed) + change,
-                              memory_order_relaxed);
+    if (UNLIKELY(!thread))
+        return;
+    if (change > 0)
+        thread->newest_started = set->serial;
+    atomic_store_explicit(&thread->running_sets,
+                          atomic_load_explicit(&thread->running_sets, memory_order_relaxed) + change,
+                          memory_order_relaxed);
+}
+
+static void clear_offsets(struct eventset *set)
+{
+    for (int i = 0; i < set->contents.count; i++)
+        set->contents.members[i].offset = 0;
+    set->has_offsets = false;
 }
 
 const struct counter_calls *counting_mark_running(struct eventset *set)
 {
     const struct counter_calls *calls = calls_for_this_thread(set);
 
-    for (int i = 0; UNLIKELY(set->has_offsets) && i < set->contents.count; i++)
-        set->contents.members[i].offset = 0;
-    if (set->is_direct && calls != set->counters->any_thread) {
+    if (UNLIKELY(set->has_offsets))
+        clear_offsets(set);
+    if (LIKELY(set->is_direct && calls != set->counters->any_thread)) {
         slots[set->handle].counters = set->counters;
         slots[set->handle].direct = *calls;
     }
     count_running(set, 1);
-    if (set->counts_owner)
-        set->thread->newest_started = set->serial;
     set->running = set->has_measured = true;
-    set->has_offsets = false;
     return calls;
 }
 
@@ -103,16 +110,15 @@ int counting_finish_stop(struct eventset *set, int status, long long *values)
     if (UNLIKELY(status != PAPI_OK))
         return status;
     struct member *members = set->contents.members;
-    const long long *natives = set->last_natives;
-    int count = set->contents.count;
+    long long *natives = set->last_natives;
+    size_t count = (size_t)set->contents.count;
 
     if (UNLIKELY(!set->is_direct || set->has_offsets))
         return evaluate_last(set, values);
-    for (int i = 0; i < count; i++) {
-        members[i].value = natives[i];
-        if (values)
-            values[i] = natives[i];
-    }
+    /* With no array of the program's, the copy goes nowhere. */
+    values = values ? values : natives;
+    for (size_t i = 0; i < count; i++)
+        members[i].value = values[i] = natives[i];
     return PAPI_OK;
 }
 

@@ -19,7 +19,7 @@ static inline bool counting_can_start(const struct eventset *set)
 
     return !set->running && set->counters && !set->contents.start_on_exec &&
            (atomic_load_explicit(&thread->running_sets, memory_order_relaxed) == 0 ||
-            set->serial >= thread->newest_started || !set->counts_owner);
+            set->serial >= thread->newest_started || !set->counted);
 }
 
 /* All of a start but the counters' own, which comes last: the caller makes it through these calls, and if it fails,

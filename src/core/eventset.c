@@ -221,7 +221,7 @@ int eventset_commit(struct eventset *set, struct contents *draft)
     set->last_natives = opened.natives;
     set->is_direct = opened.is_direct && !triggers;
     set->has_triggers = triggers;
-    set->counts_owner = draft->scope.granularity == PAPI_GRN_THR && !draft->scope.attached;
+    set->counted = draft->scope.granularity == PAPI_GRN_THR && !draft->scope.attached ? thread : NULL;
     set->has_measured = false;
     set->opened_by = arch_thread();
     set->serial = ++openings;
@@ -252,7 +252,7 @@ int eventset_prepare_start(struct eventset *set, bool start_on_exec)
     if (status != PAPI_OK)
         return status;
     /* Reopening would lose a target that has exited, and the children that have inherited the counters. */
-    if (!start_on_exec && !set->contents.start_on_exec && !set->counts_owner && set->counters) {
+    if (!start_on_exec && !set->contents.start_on_exec && !set->counted && set->counters) {
         status = evict_owner(set);
         if (status == PAPI_OK)
             set_thread(set, thread);
@@ -270,7 +270,7 @@ void eventsets_leave_thread(struct thread *thread)
             continue;
         if (set->running)
             overflow_disarm(set);
-        if (set->counts_owner && set->counters) {
+        if (set->counted && set->counters) {
             bool was_running = set->running;
 
             if (was_running)
@@ -282,6 +282,7 @@ void eventsets_leave_thread(struct thread *thread)
         }
         slots[set->handle].direct = (struct counter_calls){0};
         set->opened_by = 0;
+        set->counted = NULL;
         set_thread(set, NULL);
     }
 }

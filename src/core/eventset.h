@@ -41,7 +41,8 @@ struct eventset {
     int handle;
     struct contents contents;
     struct eventset *next, **link;
-    struct thread *thread; /* the owner, or NULL if it has exited */
+    struct thread *thread;  /* the owner, or NULL if it has exited */
+    struct thread *counted; /* the same, unless the set counts another thread, a process or CPUs */
 
     struct counters *counters; /* NULL if the set is empty, or the thread that it counted has exited */
     uintptr_t opened_by;
@@ -50,7 +51,6 @@ struct eventset {
     long long *last_natives; /* room for what stop reads */
     bool is_direct;          /* the natives' values are the events' */
     bool has_triggers;
-    bool counts_owner; /* as opposed to another thread, a process or CPUs */
 
     bool running;
     bool has_offsets;
