@@ -213,7 +213,7 @@ stop_releases_the_counters_until_the_next_begin() {
 }
 
 shutdown_loses_nothing() {
-    measure background [ +idle touch=300 sleep=60000 ] sleep=200 \
+    measure background [ +idle touch=300 ready sleep=600000 ] await=1 \
         +across touch=100 shutdown touch=5000 +later touch=200 -later -across shutdown
     expect_query faults 'interrupted:across:1 interrupted:idle:1 left_open:idle:1'
     expect_faults later 200
@@ -249,8 +249,8 @@ an_exit_handler_may_end_a_region() {
 }
 
 exits_while_other_threads_measure() {
-    measure repeat=3 [ background [ repeat=1000000000 [ +a +b -b -a ] ] ] sleep=300
-    expect_query '[.threads[] | select(.regions | length > 0)] | length > 0' true
+    measure repeat=3 [ background [ +a -a ready repeat=1000000000 [ +a +b -b -a ] ] ] await=3 sleep=20
+    expect_query '[.threads[] | select(.regions | length > 0)] | length' 3
 }
 
 a_signal_handler_may_exit_in_the_middle_of_a_call() {

@@ -6,6 +6,7 @@
  *   WORD[=N]            see actions[] */
 #include <locale.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ enum { THREADS_AT_ONCE = 4, NAME_SIZE = 1 << 17 };
 
 static _Thread_local int own_set = PAPI_NULL;
 static char **at_exit_steps;
+static sem_t ready;
 
 static char **run_steps(char **step, bool live);
 
@@ -32,6 +34,18 @@ static void touch(long long pages)
 static void sleep_ms(long long milliseconds)
 {
     usleep((useconds_t)milliseconds * 1000);
+}
+
+static void post_ready(long long unused)
+{
+    (void)unused;
+    CHECK_OK(sem_post(&ready));
+}
+
+static void await_ready(long long posts)
+{
+    while (posts-- > 0)
+        CHECK_OK(sem_wait(&ready));
 }
 
 static void nest(long long depth)
@@ -137,10 +151,24 @@ static const struct action {
     const char *word;
     void (*run)(long long number);
 } actions[] = {
-    {"touch", touch},        {"spin", run_instructions},      {"sleep", sleep_ms},          {"nest", nest},
-    {"names", use_names},    {"strays", end_strays},          {"own-start", start_own_set}, {"own-stop", stop_own_set},
-    {"shutdown", shut_down}, {"usage", print_usage},          {"close", close_descriptors}, {"locale", take_locale},
-    {"chdir", go_to_root},   {"file-limit", limit_file_size}, {"alarm", exit_on_alarm},     {"die", NULL},
+    {"touch", touch},
+    {"spin", run_instructions},
+    {"sleep", sleep_ms},
+    {"nest", nest},
+    {"ready", post_ready},
+    {"await", await_ready},
+    {"names", use_names},
+    {"strays", end_strays},
+    {"own-start", start_own_set},
+    {"own-stop", stop_own_set},
+    {"shutdown", shut_down},
+    {"usage", print_usage},
+    {"close", close_descriptors},
+    {"locale", take_locale},
+    {"chdir", go_to_root},
+    {"file-limit", limit_file_size},
+    {"alarm", exit_on_alarm},
+    {"die", NULL},
 };
 
 static bool is_word(const char *step, const char *word)
@@ -253,6 +281,7 @@ static char **run_steps(char **step, bool live)
 int main(int argc, char **argv)
 {
     (void)argc;
+    sem_init(&ready, 0, 0);
     setvbuf(stdout, NULL, _IOLBF, 0);
     run_steps(argv + 1, true);
     return 0;

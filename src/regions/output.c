@@ -10,8 +10,6 @@
 
 enum { SHOWN_NAME = 200 };
 
-#define warn(...) warn_once(&(atomic_bool){false}, __VA_ARGS__)
-
 struct contents {
     const struct region_thread *threads;
     const struct launch *launch;
@@ -52,7 +50,7 @@ static void summarise_path(const struct region_thread *thread, const struct regi
         double coverage = region_result_coverage(total, event);
 
         if (strlen(error_text()) > ERROR_SIZE / 2) {
-            warn("%s,", error_text());
+            region_warn("%s,", error_text());
             error_set("   ");
         } else {
             error_append(",");
@@ -64,7 +62,7 @@ static void summarise_path(const struct region_thread *thread, const struct regi
         else
             error_append("not counted");
     }
-    warn("%s", error_text());
+    region_warn("%s", error_text());
 }
 
 /* A line for each call path. The sums are made in the paths' own room, since memory may be what is lacking. */
@@ -100,8 +98,8 @@ static void deliver(const struct contents *contents, bool forked)
     int error = folder_save(directory, contents->launch, forked, write_contents, contents, &saved);
 
     if (error) {
-        warn("cannot write %s/%s/%s: %s; set PAPI_OUTPUT_DIRECTORY to a writable folder with room. Summary:", directory,
-             saved.folder, saved.file, strerror(error));
+        region_warn("cannot write %s/%s/%s: %s; set PAPI_OUTPUT_DIRECTORY to a writable folder with room. Summary:",
+                    directory, saved.folder, saved.file, strerror(error));
         for (const struct region_thread *thread = contents->threads; thread; thread = thread->next)
             summarise(thread, contents->launch->rank);
     } else {

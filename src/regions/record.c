@@ -21,7 +21,7 @@ int region_record_create(struct region_record *record)
 
     if (status != PAPI_OK)
         return status;
-    record->buckets = calloc(FIRST_BUCKETS, sizeof *record->buckets);
+    record->buckets = calloc(FIRST_BUCKETS, sizeof(struct region_path *));
     if (record->buckets)
         record->open = upkeep_allocate(record, sizeof *record->open + size_of_rows(SAMPLE_ROWS));
     if (!record->open) {

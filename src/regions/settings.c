@@ -36,12 +36,24 @@ void region_say(const char *level, const char *format, ...)
     printf("PAPI-HL %s: %s\n", level, text);
 }
 
+void region_warn(const char *format, ...)
+{
+    char text[ERROR_SIZE];
+    atomic_bool given = false;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    warn_once(&given, "%s", text);
+}
+
 void region_event_failed(struct region_event *event, const char *reason)
 {
     if (atomic_exchange(&event->failed, true))
         return;
     event->error = strdup(reason);
-    warn_once(&(atomic_bool){false}, "regions do not count %s: %s", event->name, reason);
+    region_warn("regions do not count %s: %s", event->name, reason);
     region_say("Warning", "%s is not counted: %s", event->name, reason);
 }
 
@@ -176,7 +188,7 @@ static int add_listed(const char *list, PAPI_event_info_t *info)
         size_t length = event_length(list);
 
         if (listed == MAX_REGION_EVENTS) {
-            warn_once(&(atomic_bool){false}, "regions count only the first %d events of PAPI_EVENTS", listed);
+            region_warn("regions count only the first %d events of PAPI_EVENTS", listed);
             break;
         }
         status = add_event(list, length, true, info);
@@ -210,7 +222,7 @@ static int choose_events(void)
     if (status == PAPI_OK)
         status = add_if_none(software_defaults, info);
     if (status == PAPI_OK && region_settings.countable == 0)
-        warn_once(&(atomic_bool){false}, "regions measure only time: %s", error_text());
+        region_warn("regions measure only time: %s", error_text());
     free(info);
     return status;
 }
@@ -228,8 +240,7 @@ static long long calls_to_keep(void)
     calls = strtoll(text, &end, 10);
     if (!*end && calls >= 0)
         return calls;
-    warn_once(&(atomic_bool){false}, "PAPI_HL_CALLS is '%s', not a whole number or 'all'; using %d", text,
-              DEFAULT_CALLS);
+    region_warn("PAPI_HL_CALLS is '%s', not a whole number or 'all'; using %d", text, DEFAULT_CALLS);
     return DEFAULT_CALLS;
 }
 

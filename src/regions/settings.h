@@ -41,6 +41,9 @@ int region_settings_read(void);
 /* Keeps the reason for the report and names the event on standard error, the first time only. */
 void region_event_failed(struct region_event *event, const char *reason);
 
+/* A line on standard error, unless PAPI_VERBOSE=0. */
+void region_warn(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* A line on standard output, if PAPI_HL_VERBOSE asks. level is "Info", "Warning" or "Error". */
 void region_say(const char *level, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -99,7 +99,7 @@ void upkeep_grow_table(struct region_record *record)
 {
     struct interruption interruption = begin_own_work(record);
     size_t mask = 2 * record->bucket_mask + 1;
-    struct region_path **buckets = allocate_touched((mask + 1) * sizeof *buckets);
+    struct region_path **buckets = allocate_touched((mask + 1) * sizeof(struct region_path *));
 
     if (buckets) {
         for (size_t i = 0; i <= record->bucket_mask; i++) {

@@ -225,7 +225,7 @@ static void add_heading_and_notes(struct page *page, const struct run *run, cons
 
 void page_of_run(struct page *page, const struct run *run, size_t spread_of)
 {
-    const struct region **rows = allocated(calloc(run->region_count, sizeof *rows));
+    const struct region **rows = allocated(calloc(run->region_count, sizeof(const struct region *)));
     size_t count = 0;
 
     *page = (struct page){.headings = json_array(), .notes = json_array()};
@@ -275,7 +275,7 @@ static void note_faulty_regions(struct page *page, const struct run *run, const 
 void page_of_diff(struct page *page, const struct diff *diff)
 {
     static const char *const labels[SIDES] = {"A: ", "B: "};
-    const struct region **rows = allocated(calloc(diff->region_count + 1, sizeof *rows));
+    const struct region **rows = allocated(calloc(diff->region_count + 1, sizeof(const struct region *)));
 
     *page = (struct page){.headings = json_array(), .notes = json_array()};
     for (size_t row = 0; row < diff->region_count; row++)

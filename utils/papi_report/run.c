@@ -50,7 +50,7 @@ static struct region *add_region(struct run *run, struct region *parent, const c
                               .depth = parent ? parent->depth + 1 : -1,
                               .children = json_object(),
                               .faults = json_object()};
-    run->regions = with_room(run->regions, run->region_count, sizeof *run->regions);
+    run->regions = with_room(run->regions, run->region_count, sizeof(struct region *));
     run->regions[run->region_count++] = region;
     if (parent) {
         *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = region;
@@ -96,10 +96,11 @@ static void free_region(struct region *region)
 
 void run_free(struct run *run)
 {
-    json_t *tables[] = {run->event_indexes, run->ranks, run->hosts, run->loose_faults, run->notes};
-
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
-        json_decref(tables[i]);
+    json_decref(run->event_indexes);
+    json_decref(run->ranks);
+    json_decref(run->hosts);
+    json_decref(run->loose_faults);
+    json_decref(run->notes);
     for (size_t i = 0; i < run->region_count; i++)
         free_region(run->regions[i]);
     for (struct quantity *quantity = run->quantities; quantity < run->quantities + run->quantity_count; quantity++) {
@@ -230,7 +231,7 @@ static void add_thread(struct merge *merge, const struct thread *thread)
 {
     struct run *run = merge->run;
     struct place place = {merge->report->rank, merge->report->pid, thread->number};
-    struct region **regions = allocated(calloc(thread->entry_count + 1, sizeof *regions));
+    struct region **regions = allocated(calloc(thread->entry_count + 1, sizeof(struct region *)));
 
     run->thread_count++;
     for (size_t i = 0; i < thread->entry_count; i++) {
