@@ -25,7 +25,8 @@ struct builder {
 static void close_legs(struct leg *legs, int count, bool own_process)
 {
     /* Members first: a closed leader would set them free to count. */
-    for (struct leg *leg = legs + count; leg-- > legs;) {
+    while (count-- > 0) {
+        const struct leg *leg = &legs[count];
         uint64_t id = 0;
 
         /* A forked child has no copy of the page, and may have mapped something else there. */
