@@ -8,9 +8,7 @@
 
 #include "sim/support/sets.h"
 
-#define FAULTS "perf::PAGE-FAULTS"
-
-enum { PAGES = 200, NOBODY = 65534, MANY_DESCRIPTORS = 1024 };
+enum { PAGES = 200, MANY_DESCRIPTORS = 1024 };
 
 static rlim_t limit(int resource, rlim_t value)
 {
@@ -75,8 +73,7 @@ static void sets_count_after_locked_memory_runs_out(void)
 
     limit(RLIMIT_MEMLOCK, 0);
     limit(RLIMIT_NOFILE, RLIM_INFINITY);
-    if (geteuid() == 0 && setuid(NOBODY) != 0)
-        skip("root cannot become another user here");
+    become_restricted_user();
     need_event("PAPI_TOT_INS");
     if (sets > (long)limit(RLIMIT_NOFILE, RLIM_INFINITY) - 256)
         skip("descriptors would run out first");
@@ -175,6 +172,7 @@ static void names_and_formulas_do_not_depend_on_the_locale(void)
     fclose(file);
     setenv("PAPI_USER_EVENTS_FILE", "locale_events.csv", 1);
     use_turkish_locale();
+    init_library();
     CHECK_EQ(code_of("papi_tot_ins"), PAPI_TOT_INS);
     int set = FILLED_SET("perf::minor-faults", "HALF_MINOR");
     CHECK_OK(PAPI_start(set));

@@ -11,8 +11,6 @@
 
 #include "sim/support/sets.h"
 
-#define FAULTS "perf::PAGE-FAULTS"
-
 enum { THREADS = 4, PAGES = 100 };
 
 static atomic_bool finished;

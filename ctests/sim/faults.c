@@ -90,7 +90,7 @@ static int count_work(int set, long long *values, void (*workload)(long long), l
 static void count_and_change(void)
 {
     long long values[4], sums[4] = {0};
-    int set = BUILD_SET("PAPI_TOT_INS", "perf::PAGE-FAULTS", "r0011", "PAPI_TOT_CYC");
+    int set = BUILD_SET("PAPI_TOT_INS", FAULTS, "r0011", "PAPI_TOT_CYC");
 
     INSIST(PAPI_remove_named_event(set, "r0011"));
     INSIST(PAPI_start(set));
@@ -158,14 +158,13 @@ static void overflow_and_profile(void)
     long long values[2];
     int set = BUILD_SET("PAPI_TOT_INS", "PAPI_TOT_CYC");
 
-    capture_warnings();
     INSIST(PAPI_overflow(set, PAPI_TOT_INS, 300000, 0, count_overflow));
     INSIST((overflows = 0, count_work(set, values, work, MILLION)));
-    CHECK(warnings()[0] || (overflows >= 2 && overflows <= 3 && values[0] == MILLION));
+    CHECK(captured_errors()[0] || (overflows >= 2 && overflows <= 3 && values[0] == MILLION));
     INSIST(PAPI_overflow(set, PAPI_TOT_INS, 0, 0, NULL));
     INSIST(PAPI_profil(buckets, sizeof buckets, NULL, 2, set, PAPI_TOT_CYC, 900000, 0));
     INSIST(count_work(set, values, work, MILLION));
-    CHECK(warnings()[0] || values[0] == MILLION);
+    CHECK(captured_errors()[0] || values[0] == MILLION);
     INSIST(PAPI_start(set));
 }
 
@@ -201,21 +200,32 @@ static void ask_about_everything(void)
     CHECK(PAPI_query_named_event("cpu/instrutcions/") < 0);
 }
 
-/* An event that regions could not open is left out, with a warning. */
 static void measure_regions(void)
 {
-    capture_warnings();
     INSIST(PAPI_hl_region_begin("outer"));
     for (int i = 0; i < 2; i++) {
-        int status = PAPI_hl_region_begin("inner");
-
+        INSIST(PAPI_hl_region_begin("inner"));
         work(MILLION);
-        if (status == PAPI_OK)
-            PAPI_hl_read("inner");
-        CHECK(PAPI_hl_region_end("inner") == PAPI_OK || fault_has_struck());
+        INSIST(PAPI_hl_read("inner"));
+        INSIST(PAPI_hl_region_end("inner"));
     }
-    CHECK(PAPI_hl_region_end("outer") == PAPI_OK || fault_has_struck());
-    PAPI_hl_stop();
+    INSIST(PAPI_hl_region_end("outer"));
+    INSIST(PAPI_hl_stop());
+}
+
+/* It is written as the run exits. An event may be left out of it, but only with a warning. */
+static bool report_is_honest(pid_t run)
+{
+    char path[64], text[8192] = "";
+
+    snprintf(path, sizeof path, "papi_hl_output/rank_000000_%d.json", run);
+    FILE *report = fopen(path, "r");
+    if (report) {
+        text[fread(text, 1, sizeof text - 1, report)] = '\0';
+        fclose(report);
+        remove(path);
+    }
+    return captured_errors()[0] || (strstr(text, "\"2000000\"") && strstr(text, "\"2000\""));
 }
 
 static void note_calls(void)
@@ -247,6 +257,7 @@ static bool survives(void (*story)(void), struct fault chosen)
     int status;
 
     fault = chosen;
+    capture_errors();
     fflush(stdout);
     pid_t child = fork();
     if (child == 0) {
@@ -254,10 +265,11 @@ static bool survives(void (*story)(void), struct fault chosen)
         run_story(story);
     }
     CHECK_EQ(waitpid(child, &status, 0), child);
-    if (status != 0)
-        printf("    that was with call %ld (%s) or allocation %ld failing; status %#x\n", fault.call,
-               strerror(fault.error), fault.allocation, (unsigned)status);
-    return status == 0;
+    if (status == 0 && (story != measure_regions || report_is_honest(child)))
+        return true;
+    printf("%s    that was with call %ld (%s) or allocation %ld failing; status %#x\n", captured_errors(), fault.call,
+           strerror(fault.error), fault.allocation, (unsigned)status);
+    return false;
 }
 
 /* Running out of descriptors or memory can strike any call, and says nothing lasting about the machine. */
@@ -341,6 +353,7 @@ static void regions(void)
 {
     sim_boot("unknown-cpu");
     setenv("PAPI_EVENTS", "PAPI_TOT_INS,perf::PAGE-FAULTS", 1);
+    setenv("OMPI_COMM_WORLD_RANK", "0", 1);
     sweep(measure_regions);
 }
 

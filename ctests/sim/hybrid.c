@@ -19,7 +19,7 @@ static const long long *measure_on(int set, int first, int second)
 
 static void check_sums(int first, int second)
 {
-    int set = FILLED_SET("PAPI_TOT_INS", "PAPI_TOT_CYC", "perf::BRANCHES", "perf::PAGE-FAULTS");
+    int set = FILLED_SET("PAPI_TOT_INS", "PAPI_TOT_CYC", "perf::BRANCHES", FAULTS);
 
     for (int round = 0; round < 2; round++) {
         const long long *values = round ? measure_on(set, first, second) : measure_on(set, second, second);
@@ -63,9 +63,9 @@ static void field_report_18_user_reads_sum_the_kinds(void)
 static void staying_on_one_kind_is_no_cause_for_warning(void)
 {
     sim_boot("alder-lake");
-    capture_warnings();
+    capture_errors();
     CHECK_EQ(measure_event("PAPI_TOT_INS"), MILLION);
-    CHECK_EQ(warnings()[0], '\0');
+    CHECK_EQ(captured_errors()[0], '\0');
 }
 
 static void a_native_of_one_kind_counts_there_unscaled(void)
@@ -84,11 +84,11 @@ static void a_native_of_one_kind_counts_there_unscaled(void)
 static void a_native_of_a_kind_never_visited_is_not_a_silent_zero(void)
 {
     sim_boot("alder-lake");
-    capture_warnings();
+    capture_errors();
     int set = FILLED_SET("cpu_atom/instructions/");
 
     CHECK_EQ(measure(set)[0], 0);
-    CHECK_CONTAINS(warnings(), "cpu_atom/instructions/");
+    CHECK_CONTAINS(captured_errors(), "cpu_atom/instructions/");
     CHECK_EQ(coverage_of(set, 0), 0);
 }
 
@@ -109,7 +109,7 @@ static void a_kind_with_no_free_counter_is_not_left_out_silently(void)
 
     sim_boot("alder-lake");
     sim.counters_held = 1;
-    capture_warnings();
+    capture_errors();
     int set = empty_set();
     if (add_raw_events(set, 6) == PAPI_ECNFLCT)
         return;
@@ -117,7 +117,7 @@ static void a_kind_with_no_free_counter_is_not_left_out_silently(void)
     sim_work(MILLION);
     sim.cpu = EFFICIENCY_CORE;
     sim_work(MILLION);
-    CHECK(PAPI_stop(set, values) != PAPI_OK || warnings()[0]);
+    CHECK(PAPI_stop(set, values) != PAPI_OK || captured_errors()[0]);
 }
 
 static void multiplexing_scales_the_sum_and_not_each_kind(void)

@@ -164,7 +164,7 @@ static void software_events_can_stand_beside_a_forced_pmu(void)
     unsetenv("LIBPFM_DISABLED_PMUS");
     setenv("LIBPFM_FORCE_PMU", "skx", 1);
     setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
-    CHECK_EQ(measure(FILLED_SET("INST_RETIRED:ANY_P", "perf::PAGE-FAULTS"))[1], PER_MILLION(SIM_FAULTS));
+    CHECK_EQ(measure(FILLED_SET("INST_RETIRED:ANY_P", FAULTS))[1], PER_MILLION(SIM_FAULTS));
 }
 
 static void top_down_works_on_a_hybrid_machine(void)

@@ -9,7 +9,7 @@ static void field_report_2_what_the_kernel_lacks_is_learnt_once(void)
     CHECK_RANGE(sim.refused_opens, 1, 20);
 
     sim.refused_opens = 0;
-    const long long *values = measure(FILLED_SET("INST_RETIRED:ANY_P", "UNHALTED_CORE_CYCLES", "perf::PAGE-FAULTS"));
+    const long long *values = measure(FILLED_SET("INST_RETIRED:ANY_P", "UNHALTED_CORE_CYCLES", FAULTS));
     CHECK_EQ(values[0], MILLION);
     CHECK_EQ(values[1], PER_MILLION(SIM_CYCLES));
     CHECK_EQ(values[2], PER_MILLION(SIM_FAULTS));
@@ -39,7 +39,7 @@ static void inherited_events_count_without_group_reads(void)
     long long values[3];
 
     sim_boot("westmere-ex");
-    int set = FILLED_SET("PAPI_TOT_INS", "PAPI_TOT_CYC", "perf::PAGE-FAULTS");
+    int set = FILLED_SET("PAPI_TOT_INS", "PAPI_TOT_CYC", FAULTS);
     CHECK_OK(inherit_all(set));
     CHECK_OK(PAPI_start(set));
     sim_task_work(sim_spawn(0, SIM_PROCESS), MILLION);

@@ -74,7 +74,7 @@ static void check_guest(const char *machine, const char *hypervisor, const char 
     const PAPI_component_info_t *info = info_of_component("perf_event");
     CHECK(!info->disabled && info->partially_disabled && info->num_cntrs == 0);
     CHECK_CONTAINS(info->partially_disabled_reason, setting);
-    CHECK_EQ(measure_event("perf::PAGE-FAULTS"), PER_MILLION(SIM_FAULTS));
+    CHECK_EQ(measure_event(FAULTS), PER_MILLION(SIM_FAULTS));
 }
 
 static void field_report_1_vmware_without_counters(void)

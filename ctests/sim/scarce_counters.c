@@ -69,7 +69,7 @@ static void check_loss_is_reported(void)
     long long values[8];
     int set = empty_set();
 
-    capture_warnings();
+    capture_errors();
     CHECK_OK(add_raw_events(set, 8));
     CHECK_OK(PAPI_start(set));
     sim_work(MILLION);
@@ -77,7 +77,7 @@ static void check_loss_is_reported(void)
     sim_work(MILLION);
     sim.counters_held = 0;
     sim_work(MILLION);
-    CHECK(PAPI_stop(set, values) < 0 || warnings()[0]);
+    CHECK(PAPI_stop(set, values) < 0 || captured_errors()[0]);
     check_still_usable(set, 8);
 }
 
@@ -138,11 +138,11 @@ static void estimates_do_not_overflow_in_a_long_run(void)
 static void an_event_that_never_ran_is_reported(void)
 {
     sim_boot("server");
-    capture_warnings();
+    capture_errors();
     int set = multiplexed_set(12), uncounted = 0;
     const long long *values = measure(set);
 
-    CHECK(warnings()[0]);
+    CHECK(captured_errors()[0]);
     for (int i = 0; i < 12; i++) {
         CHECK_EQ(values[i] == 0, coverage_of(set, i) == 0);
         uncounted += values[i] == 0;

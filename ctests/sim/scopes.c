@@ -97,12 +97,12 @@ static void a_process_is_all_its_threads_old_and_new(void)
 static void a_target_that_sleeps_throughout_counts_an_exact_zero(void)
 {
     sim_boot("ice-lake");
-    capture_warnings();
+    capture_errors();
     int set = FILLED_SET("PAPI_TOT_INS");
 
     CHECK_OK(PAPI_attach(set, (unsigned long)sim_spawn(0, SIM_PROCESS)));
     CHECK_EQ(measure(set)[0], 0);
-    CHECK_EQ(warnings()[0], '\0');
+    CHECK_EQ(captured_errors()[0], '\0');
     CHECK_EQ(coverage_of(set, 0), 1000);
 }
 

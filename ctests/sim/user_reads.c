@@ -1,7 +1,5 @@
 /* The real x86 read path, with the scripted kernel behind its pages and its rdpmc instruction. */
-#include <pthread.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sim/support/measure.h"
@@ -150,14 +148,12 @@ static void *read_instructions(void *result)
 static void another_thread_asks_the_kernel(void)
 {
     long long value;
-    pthread_t reader;
 
     boot();
     start();
     sim_work(MILLION);
     long rdpmcs = sim.rdpmcs;
-    CHECK_OK(pthread_create(&reader, NULL, read_instructions, &value));
-    CHECK_OK(pthread_join(reader, NULL));
+    in_thread(read_instructions, &value);
     CHECK_EQ(value, MILLION);
     CHECK_EQ(sim.rdpmcs, rdpmcs);
 }
@@ -206,7 +202,6 @@ static void a_page_that_cannot_be_locked_costs_only_speed(void)
 static void a_forked_child_leaves_pages_and_counters_alone(void)
 {
     long long values[2];
-    int status;
 
     boot();
     start();
@@ -220,8 +215,7 @@ static void a_forked_child_leaves_pages_and_counters_alone(void)
         CHECK_EQ(sim.descriptors, 0);
         _exit(EXIT_SUCCESS);
     }
-    CHECK_EQ(waitpid(child, &status, 0), child);
-    CHECK_EQ(status, 0);
+    check_child(child);
 }
 
 TEST_MAIN(CASE(reads_make_no_system_call), CASE(every_size_of_set_is_read_in_order),

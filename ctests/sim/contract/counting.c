@@ -6,7 +6,6 @@
 
 enum { FEW = 200, LONGER_THAN_A_CODE = 15 };
 
-#define FAULTS "perf::PAGE-FAULTS"
 #define CHECK_ABOUT(value, expected) CHECK_RANGE(value, (expected)*99 / 100, (expected)*101 / 100)
 
 static void the_library_starts_and_restarts(void)

@@ -1,13 +1,11 @@
 #include "sim/contract/platform.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/kernel.h"
-#include "support/fixtures.h"
+#include "support/scenes.h"
 
 static size_t contract;
 
@@ -24,10 +22,7 @@ static void *fault(void *count)
 
 void cause_faults_in_new_thread(long long count)
 {
-    pthread_t thread;
-
-    CHECK_OK(pthread_create(&thread, NULL, fault, &count));
-    CHECK_OK(pthread_join(thread, NULL));
+    in_thread(fault, &count);
 }
 
 void cause_switches(long long count)
@@ -62,7 +57,7 @@ pid_t ended_process(void)
 
     if (child == 0)
         _exit(0);
-    CHECK_EQ(waitpid(child, NULL, 0), child);
+    check_child(child);
     return child;
 }
 

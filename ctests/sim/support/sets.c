@@ -2,7 +2,6 @@
 
 #include <locale.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -37,19 +36,11 @@ int refusal_of(const char *name)
     return queried;
 }
 
-int code_of(const char *name)
-{
-    int code = 0;
-
-    init_library();
-    check_equal(__FILE__, __LINE__, name, PAPI_event_name_to_code(name, &code), PAPI_OK);
-    return code;
-}
-
 PAPI_event_info_t *info_of(const char *name)
 {
     static PAPI_event_info_t info;
 
+    init_library();
     CHECK_OK(PAPI_get_event_info(code_of(name), &info));
     return &info;
 }
@@ -119,24 +110,6 @@ int coverage_of(int set, int position)
     CHECK_OK(PAPIX_read_coverage(set, shares));
     CHECK(shares[position] >= 0 && shares[position] <= 1);
     return (int)(shares[position] * 1000 + 0.5);
-}
-
-void capture_warnings(void)
-{
-    FILE *file = tmpfile();
-
-    CHECK(file && dup2(fileno(file), STDERR_FILENO) >= 0);
-    fclose(file);
-}
-
-const char *warnings(void)
-{
-    static char text[4096];
-    ssize_t length = pread(STDERR_FILENO, text, sizeof text - 1, 0);
-
-    CHECK(length >= 0);
-    text[length] = '\0';
-    return text;
 }
 
 void use_turkish_locale(void)

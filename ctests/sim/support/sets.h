@@ -2,7 +2,7 @@
 #ifndef CTESTS_SIM_SUPPORT_SETS_H
 #define CTESTS_SIM_SUPPORT_SETS_H
 
-#include "support/fixtures.h"
+#include "support/scenes.h"
 
 #define MILLION 1000000LL
 
@@ -14,7 +14,6 @@ int filled_set(const char *const *names);
 /* The code that a query and an add both refuse the event with. The add's reason stays in PAPIX_last_error. */
 int refusal_of(const char *name);
 
-int code_of(const char *name);
 PAPI_event_info_t *info_of(const char *name); /* valid until the next call */
 const PAPI_component_info_t *info_of_component(const char *name);
 
@@ -29,10 +28,6 @@ int multiplex(int set);
 
 /* The coverage of one event, in thousandths. */
 int coverage_of(int set, int position);
-
-/* Sends standard error to a file; then gives what has been written there. */
-void capture_warnings(void);
-const char *warnings(void);
 
 /* A locale with a decimal comma, in which "I" is not the capital of "i". Skips the case if it cannot be built. */
 void use_turkish_locale(void);
