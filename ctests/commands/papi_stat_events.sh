@@ -66,6 +66,15 @@ a_true_zero_is_a_count() {
     expect_err "^$dummy,0,,1.000000,,"
 }
 
+components_can_be_mixed() {
+    need_faults
+    export PAPI_VMWARE_LIB="$TALLY_BUILD/obj/ctests/vmware/libguestlib.so.0"
+    need_event vmware:::MEM_USED
+    run_ok papi_stat --csv -I 1000 -e vmware:::MEM_USED,$faults workload pages 100
+    expect_err '^vmware:::MEM_USED,0,MB,1.000000,,,1,'
+    expect_range "$(count_of $faults)" 100 300
+}
+
 a_ratio_is_not_added_up() {
     need_faults
     printf 'EVENT,%s,DERIVED_INFIX,%s,%s,%s:u\n' SHARE '100*N0/N1' $faults $faults SUM N0+N1 $faults $faults >mine.csv
@@ -159,8 +168,9 @@ counts_a_static_program_of_known_length() {
     run_ok papi_stat --csv -e PAPI_TOT_INS known_length
     expect_range "$(count_of PAPI_TOT_INS)" 10000000 10010000
     [ -z "$TALLY_GUEST" ] || expect_range "$(count_of PAPI_TOT_INS)" 10000000 10000005
-    run_ok papi_stat -g ipc known_length
+    run_ok papi_stat -g ipc -e perf::TASK-CLOCK known_length
     expect_err 'IPC +[0-9]'
+    expect_no_err GHz
 }
 
 field_report_5_what_had_no_counter_is_not_zero() {
@@ -222,4 +232,4 @@ run_cases picks_events_that_count_here every_group_names_real_events a_group_of_
     a_ratio_is_not_added_up reads_a_plain_list_as_people_save_it says_what_is_wrong_with_a_plain_list \
     reads_the_xml_of_perfsuite says_what_is_wrong_with_xml counts_a_static_program_of_known_length \
     field_report_5_what_had_no_counter_is_not_zero field_report_5_passes_give_exact_counts \
-    a_pass_that_never_ran_is_not_counted estimates_are_close_and_marked
+    a_pass_that_never_ran_is_not_counted estimates_are_close_and_marked components_can_be_mixed
