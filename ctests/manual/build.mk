@@ -1,0 +1,1 @@
+HOST_TESTS += $(srcdir)/ctests/manual/manual.sh
