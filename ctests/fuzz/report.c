@@ -9,6 +9,25 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* In place of utils/common/command.c, whose names clash with the library's inner ones. */
+void *allocated(void *memory)
+{
+    if (!memory)
+        abort();
+    return memory;
+}
+
+void die(const char *format, ...)
+{
+    (void)format;
+    abort();
+}
+
+void notice(const char *format, ...)
+{
+    (void)format;
+}
+
 static void write_page(FILE *stream, struct page *page)
 {
     page_write_text(stream, page, 80);
@@ -30,6 +49,7 @@ static void write_all(FILE *stream, const struct run *once, const struct run *tw
     diff_write_csv(stream, &diff);
     page_of_diff(&page, &diff);
     write_page(stream, &page);
+    diff_judge(&diff, 1);
     diff_free(&diff);
 }
 

@@ -11,5 +11,6 @@ obj/ctests/regions/scripted_steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) \
 		$(call objects,$(call sources,ctests/sim/kernel/*.c)) $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
 	$(LINK) $^ $(LIBRARY_LIBS) -lm -o $@
 
-obj/ctests/fuzz/report: $(filter-out %/main.o,$(call command_objects,papi_report)) obj/utils/common.a
+obj/ctests/fuzz/report: $(filter-out %/main.o %/load.o,$(call command_objects,papi_report)) \
+	obj/utils/common/escape.o obj/utils/common/json.o
 obj/ctests/fuzz/report: EXTRA_LIBS += -ljansson
