@@ -105,7 +105,8 @@ static void a_full_signal_queue_kills_nobody(void)
     sigprocmask(SIG_BLOCK, &all, &before);
     touch_pages(PAGES);
     sigprocmask(SIG_SETMASK, &before, NULL);
-    touch_pages(PAGES);
+    for (int i = 0; i < PAGES / 10; i++)
+        touch_pages(10);
     CHECK_OK(PAPI_stop(set, NULL));
     CHECK(overflows >= PAGES / 10 / 2);
 }

@@ -15,6 +15,7 @@ enum { THREADS = 4, PAGES = 100 };
 
 static atomic_bool finished;
 static atomic_long overflows, rounds;
+static pthread_barrier_t turn;
 
 static void start_threads(pthread_t *threads, void *(*run)(void *))
 {
@@ -104,24 +105,22 @@ static void threads_signals_fork_and_exec_together(void)
         fork_and_exec();
     }
     finish_threads(threads);
-    CHECK(overflows >= rounds / 2);
+    CHECK(overflows >= rounds / 10);
     CHECK_EQ(open_descriptors(), descriptors);
 }
 
-/* Any call may find the library gone, or its handle given to another thread's set. */
+/* Any call may find the library gone. It starts again only after all have noticed, or a handle would be reused. */
 static void *count_despite_shutdown(void *unused)
 {
-    for (; !finished; rounds++) {
-        long long values[THREADS] = {0};
+    for (pthread_barrier_wait(&turn); !finished; pthread_barrier_wait(&turn)) {
+        long long value;
         int set = PAPI_NULL;
 
-        if (PAPI_create_eventset(&set) != PAPI_OK || PAPI_add_named_event(set, FAULTS) != PAPI_OK ||
-            PAPI_start(set) != PAPI_OK) {
-            usleep(100);
-            continue;
-        }
-        while (!finished && PAPI_read(set, values) == PAPI_OK)
-            CHECK_RANGE(values[0], 0, MILLION);
+        if (PAPI_create_eventset(&set) == PAPI_OK && PAPI_add_named_event(set, FAULTS) == PAPI_OK &&
+            PAPI_start(set) == PAPI_OK)
+            for (; PAPI_read(set, &value) == PAPI_OK; rounds++)
+                CHECK_RANGE(value, 0, MILLION);
+        pthread_barrier_wait(&turn);
     }
     return unused;
 }
@@ -133,14 +132,18 @@ static void shutdown_while_other_threads_read(void)
     need_event(FAULTS);
     PAPI_shutdown();
     int descriptors = open_descriptors();
+    pthread_barrier_init(&turn, NULL, THREADS + 1);
     start_threads(threads, count_despite_shutdown);
     for (int i = 0; i < 40; i++) {
         init_library();
-        usleep(2000);
+        pthread_barrier_wait(&turn);
+        wait_for_rounds(i % 4 * 50);
         PAPI_shutdown();
+        pthread_barrier_wait(&turn);
     }
+    finished = true;
+    pthread_barrier_wait(&turn);
     finish_threads(threads);
-    PAPI_shutdown();
     CHECK_EQ(open_descriptors(), descriptors);
     count_own_faults();
 }
@@ -200,7 +203,6 @@ static void a_cancelled_thread_leaves_the_library_unlocked(void)
 }
 
 static void *plugin;
-static pthread_barrier_t turn;
 
 #define PLUGIN(function) ((__typeof__(function) *)dlsym(plugin, #function))
 

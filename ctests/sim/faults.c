@@ -25,7 +25,7 @@ static struct fault {
     int error;
 } fault;
 
-static int other_cpu;
+static int other_cpu, stride = 1;
 
 static bool fault_has_struck(void)
 {
@@ -281,9 +281,9 @@ static void sweep(void (*story)(void))
     CHECK(progress != MAP_FAILED && survives(story, (struct fault){0}));
     const struct progress clean = *progress;
     CHECK(clean.calls > 0 && clean.allocations > 0);
-    for (long n = 1; n <= clean.calls && failures < MAX_REPORTED; n++)
+    for (long n = 1; n <= clean.calls && failures < MAX_REPORTED; n += stride)
         failures += !survives(story, (struct fault){.call = n, .error = n % 2 ? EMFILE : ENOMEM});
-    for (long n = 1; n <= clean.allocations && failures < 2 * MAX_REPORTED; n++)
+    for (long n = 1; n <= clean.allocations && failures < 2 * MAX_REPORTED; n += stride)
         failures += !survives(story, (struct fault){.allocation = n});
     CHECK_EQ(failures, 0);
 }
@@ -346,6 +346,7 @@ static void uncore_counting(void)
 static void asking(void)
 {
     sim_boot("vmware");
+    stride = 13; /* the same few calls are made for each of a hundred presets */
     sweep(ask_about_everything);
 }
 

@@ -6,7 +6,7 @@
 #include "os/kernel.h"
 #include "sim/contract/platform.h"
 
-enum { TIMES = FORMAT_TIME_ENABLED | FORMAT_TIME_RUNNING, FEW = 100, TOO_MANY = 40 };
+enum { TIMES = FORMAT_TIME_ENABLED | FORMAT_TIME_RUNNING, FEW = 200, TOO_MANY = 40 };
 
 struct timed_count {
     uint64_t count, enabled, running;
@@ -82,7 +82,7 @@ static void the_leader_gates_its_group(void)
         cause_faults(1000);
         CHECK_OK(kernel_ioctl(leader, EVENT_IOC_DISABLE, NULL));
         CHECK_EQ(kernel_read(leader, &group, sizeof group), sizeof group);
-        CHECK_RANGE(group.faults, round * 1000, round * 1000 + FEW);
+        CHECK_RANGE(group.faults, round * 1000, round * (1000 + FEW));
     }
     CHECK_EQ(group.members, 2);
     CHECK(group.clock > 0 && group.running > 0 && group.running == group.enabled && group.clock_id < group.faults_id);

@@ -149,13 +149,15 @@ static void count_overflow(int set, void *address, long long vector, void *conte
 static void overflow_comes_once_a_period(void)
 {
     int set = FILLED_SET(FAULTS);
+    long long faults;
 
     CHECK_OK(PAPI_overflow(set, code_of(FAULTS), 1000, 0, count_overflow));
     CHECK_OK(PAPI_start(set));
     for (int i = 0; i < 21; i++)
         cause_faults(250);
-    CHECK_OK(PAPI_stop(set, NULL));
-    CHECK_EQ(overflows, 5);
+    CHECK_OK(PAPI_stop(set, &faults));
+    CHECK(faults >= 5250);
+    CHECK_RANGE(overflows, (faults - FEW) / 1000, faults / 1000);
 }
 
 static void instructions_and_cycles_count(void)
