@@ -13,7 +13,7 @@ static ALWAYS_INLINE bool read_total(const volatile struct event_page *page, uin
         sequence = page->sequence;
         atomic_signal_fence(memory_order_seq_cst);
         if (UNLIKELY(!(fields->capabilities & CAPABILITY_USER_READ) ||
-                     !arch_read_counter(fields->index, fields->counter_width, total)))
+                     !arch_read_counter(fields->index, &fields->counter_width, total)))
             return false;
         *total += (uint64_t)fields->offset;
         atomic_signal_fence(memory_order_seq_cst);

@@ -17,7 +17,7 @@ uint64_t pseudo_counter(int event)
     /* arch_read_counter numbers the counters from 1. */
     uint64_t value = 0;
 
-    arch_read_counter((uint32_t)(FIRST_PSEUDO_COUNTER + event - VMWARE_STATISTICS + 1), 64, &value);
+    arch_read_counter((uint32_t)(FIRST_PSEUDO_COUNTER + event - VMWARE_STATISTICS + 1), &(const uint16_t){64}, &value);
     return value;
 }
 

@@ -8,9 +8,9 @@ enum { ARM_CYCLE_COUNTER = 31, ARM_INSTRUCTION_COUNTER = 32 };
 
 /* The kernel does not save PMSELR_EL0 at a context switch, but the page's sequence number changes then, and the caller
  * reads again. */
-static ALWAYS_INLINE bool arch_read_counter(uint32_t index, uint32_t width, uint64_t *value)
+static ALWAYS_INLINE bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)
 {
-    uint64_t counter = (uint64_t)index - 1, raw, spare_bits = -(uint64_t)width;
+    uint64_t counter = (uint64_t)index - 1, raw, spare_bits = -(uint64_t)*width;
 
     if (LIKELY(counter < ARM_CYCLE_COUNTER))
         __asm__ volatile("msr pmselr_el0, %1\n\tisb\n\tmrs %0, pmxevcntr_el0" : "=r"(raw) : "r"(counter));

@@ -8,7 +8,7 @@
 
 #define ARCH_USER_READS 0
 
-static inline bool arch_read_counter(uint32_t index, uint32_t width, uint64_t *value)
+static inline bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)
 {
     (void)index, (void)width, (void)value;
     return false;

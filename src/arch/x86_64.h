@@ -4,15 +4,23 @@
 
 #define ARCH_USER_READS 1
 
-static ALWAYS_INLINE bool arch_read_counter(uint32_t index, uint32_t width, uint64_t *value)
+/* In one piece, because RCX serves both RDPMC and the shifts: left to the compiler, it takes four more registers. */
+static ALWAYS_INLINE bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)
 {
-    unsigned spare_bits = -width % 64;
-    uint64_t low, high;
+    uint32_t counter = index - 1;
 
     if (UNLIKELY(index == 0))
         return false;
-    __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
-    *value = (uint64_t)((int64_t)((high << 32 | low) << spare_bits) >> spare_bits);
+    __asm__ volatile("rdpmc\n\t"
+                     "shl $32, %%rdx\n\t"
+                     "or %%rdx, %%rax\n\t"
+                     "movzwl %2, %%ecx\n\t"
+                     "neg %%ecx\n\t"
+                     "shl %%cl, %%rax\n\t"
+                     "sar %%cl, %%rax"
+                     : "=&a"(*value), "+&c"(counter)
+                     : "m"(*width)
+                     : "rdx", "cc");
     return true;
 }
 

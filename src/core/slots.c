@@ -14,6 +14,8 @@ static int lowest_free;
 void slots_prepare(void)
 {
     madvise(slots, sizeof slots, WIPE_ON_FORK);
+    /* Or the first set would bring in two megabytes. */
+    madvise(slots, sizeof slots, MADV_NOHUGEPAGE);
 }
 
 int slot_take(struct eventset *set)
