@@ -43,8 +43,8 @@ struct request {
 
 struct counters;
 
-/* These run without the library's lock, also in signal handlers: they neither allocate nor lock. values has one
- * entry for each native of the request, counted from the baseline. */
+/* These run without the library's lock. With info.posix1b_timers they also run in signal handlers, so they neither
+ * allocate nor lock. values has one entry for each native of the request, counted from the baseline. */
 struct counter_calls {
     int (*start)(struct counters *counters); /* also moves the baseline */
     int (*stop)(struct counters *counters, long long *values);

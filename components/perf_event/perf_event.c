@@ -18,6 +18,10 @@
 static const struct place here = {.tid = 0, .cpu = -1};
 static bool user_reads;
 
+/* Each preset asks, and a machine neither gains nor loses its PMU. */
+static bool knows_hardware;
+static char no_hardware_reason[ERROR_SIZE];
+
 /* The kernel is asked, not its settings: a capability overrides those. */
 static int find_domains(int *domains)
 {
@@ -37,6 +41,7 @@ static int perf_init(PAPI_component_info_t *info)
     const char *fast_read = getenv("PAPI_FAST_READ");
 
     user_reads = !fast_read || strcmp(fast_read, "0") != 0;
+    knows_hardware = false;
     descriptors_forget();
     int status = find_domains(&info->available_domains);
     if (status == PAPI_OK)
@@ -55,8 +60,21 @@ static int perf_init(PAPI_component_info_t *info)
     info->default_granularity = PAPI_GRN_THR;
     info->available_granularities = PAPI_GRN_THR | PAPI_GRN_PROC | PAPI_GRN_SYS | PAPI_GRN_SYS_CPU;
     info->num_mpx_cntrs = MAX_NATIVES;
-    info->hardware_intr = info->kernel_multiplex = info->attach = info->cpu = info->inherit = info->cntr_umasks = 1;
+    info->hardware_intr = info->posix1b_timers = 1;
+    info->kernel_multiplex = info->attach = info->cpu = info->inherit = info->cntr_umasks = 1;
     return PAPI_OK;
+}
+
+static int perf_check_hardware(void)
+{
+    if (!knows_hardware) {
+        int status = explain_missing_pmu();
+
+        snprintf(no_hardware_reason, sizeof no_hardware_reason, "%s", status == PAPI_OK ? "" : error_text());
+        /* A trial that failed for another reason also gives PAPI_OK, which proves nothing. */
+        knows_hardware = status != PAPI_OK || core_at(0)->pmu;
+    }
+    return no_hardware_reason[0] ? fail(PAPI_ENOEVNT, "%s", no_hardware_reason) : PAPI_OK;
 }
 
 static int perf_open(const struct request *request, struct counters **counters)
@@ -98,7 +116,7 @@ static void survey_counters(PAPI_component_info_t *info, const char *event)
 static void perf_survey(PAPI_component_info_t *info)
 {
     walk_survey(false, info);
-    if (explain_missing_pmu() != PAPI_OK) {
+    if (perf_check_hardware() != PAPI_OK) {
         info->partially_disabled = 1;
         snprintf(info->partially_disabled_reason, sizeof info->partially_disabled_reason, "%s", error_text());
         return;
@@ -173,5 +191,5 @@ const struct component perf_event_component = {
     .overflowed = counters_overflowed,
     .resume = counters_resume,
     .cores = perf_cores,
-    .check_hardware = explain_missing_pmu,
+    .check_hardware = perf_check_hardware,
 };

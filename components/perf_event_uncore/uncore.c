@@ -148,7 +148,7 @@ static int uncore_init(PAPI_component_info_t *info)
     info->default_granularity = PAPI_GRN_SYS;
     info->available_granularities = PAPI_GRN_SYS | PAPI_GRN_SYS_CPU;
     info->num_mpx_cntrs = MAX_NATIVES;
-    info->kernel_multiplex = info->cpu = info->cntr_umasks = 1;
+    info->posix1b_timers = info->kernel_multiplex = info->cpu = info->cntr_umasks = 1;
     return PAPI_OK;
 }
 

@@ -151,6 +151,19 @@ static void reset_and_write_move_totals_but_not_levels(void)
     CHECK(values[0] == 5 && values[1] == 70);
 }
 
+static void overflow_is_refused(void)
+{
+    unsigned short bucket;
+    int code;
+
+    boot("vmware", TODAYS);
+    int set = start("vmware:::CPU_USED", "vmware:::CPU_STOLEN");
+    CHECK_OK(PAPI_stop(set, NULL));
+    CHECK_OK(PAPI_event_name_to_code("vmware:::CPU_USED", &code));
+    CHECK_EQ(PAPI_profil(&bucket, sizeof bucket, NULL, 2, set, code, 1, PAPI_PROFIL_FORCE_SW), PAPI_ECMP);
+    CHECK_REASON("signal handler");
+}
+
 static void migration_causes_no_jump_and_lowers_the_coverage(void)
 {
     double coverage[2];
@@ -302,8 +315,9 @@ static void pseudo_counters_count_even_without_the_guest_api(void)
 }
 
 TEST_MAIN(CASE(every_event_is_listed_and_reads_its_own_statistic), CASE(reset_and_write_move_totals_but_not_levels),
-          CASE(migration_causes_no_jump_and_lowers_the_coverage), CASE(failed_update_is_an_error_and_loses_nothing),
-          CASE(a_handle_never_serves_two_reads_at_once), CASE(old_library_lacks_single_statistics),
-          CASE(off_elsewhere_unless_the_library_is_named), CASE(field_report_1_missing_library_names_the_package),
-          CASE(field_report_1_disabled_api_names_the_setting), CASE(scopes_that_mean_nothing_are_refused),
-          CASE(pseudo_counters_that_are_off_disturb_nothing), CASE(pseudo_counters_count_even_without_the_guest_api))
+          CASE(overflow_is_refused), CASE(migration_causes_no_jump_and_lowers_the_coverage),
+          CASE(failed_update_is_an_error_and_loses_nothing), CASE(a_handle_never_serves_two_reads_at_once),
+          CASE(old_library_lacks_single_statistics), CASE(off_elsewhere_unless_the_library_is_named),
+          CASE(field_report_1_missing_library_names_the_package), CASE(field_report_1_disabled_api_names_the_setting),
+          CASE(scopes_that_mean_nothing_are_refused), CASE(pseudo_counters_that_are_off_disturb_nothing),
+          CASE(pseudo_counters_count_even_without_the_guest_api))

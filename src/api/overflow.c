@@ -41,6 +41,9 @@ static int set_trigger(struct contents *draft, const void *argument)
                    ? fail(PAPI_EINVAL, "the overflow vector has bits for a set's first %d events; add this one earlier",
                           VECTOR_BITS)
                    : fail_null("handler");
+    if (wish->threshold && !component_info(draft->component)->posix1b_timers)
+        return fail(PAPI_ECMP, "the %s component cannot be read in a signal handler; read it from a thread of your own",
+                    component_at(draft->component)->name);
     bool can_interrupt = member->recipe->sums_terms && component_info(draft->component)->hardware_intr;
     if (wish->threshold && wish->force_hardware && !can_interrupt)
         return fail(PAPI_ENOSUPP, "%s is derived, or its counter cannot interrupt; use PAPI_OVERFLOW_FORCE_SW",

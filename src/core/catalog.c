@@ -268,6 +268,13 @@ int catalog_rows(int code, int kind, bool with_overrides, struct row **first)
     return status;
 }
 
+bool catalog_has_users_row(int code)
+{
+    const struct row *in_table = catalog.table[code & PAPI_UE_AND_MASK].first;
+
+    return catalog.overrides[code & PAPI_UE_AND_MASK].first || (in_table && in_table->serial > 0);
+}
+
 static const struct definition *row_for_other_cpu(const char *name)
 {
     for (const struct file *file = catalog.files; file; file = file->next)

@@ -28,6 +28,9 @@ const struct core_identity *catalog_core(int kind);
 /* The rows of a preset or a user's event that apply to a kind of core, perhaps among others that do not. */
 int catalog_rows(int code, int kind, bool with_overrides, struct row **first);
 
+/* Whether a file of the user's has a row for the preset. */
+bool catalog_has_users_row(int code);
+
 /* What a row's term stands for: a preset, an earlier event of the user's, or a native event. */
 int catalog_term(const struct row *row, const char *term, int *code);
 

@@ -312,18 +312,28 @@ static int resolve(int code, int kind, bool with_overrides, const struct recipe 
     return alike ? PAPI_OK : sum_kinds(rows, complete, recipe);
 }
 
+/* Only a user's row can do without a PMU. */
+static int check_hardware(int code)
+{
+    if (catalog_has_users_row(code) || component_at(PRESET_COMPONENT)->check_hardware() == PAPI_OK)
+        return PAPI_OK;
+    return fail(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", catalog_name(code), error_text());
+}
+
 static int resolve_preset(int code, const struct recipe **recipe)
 {
     char reason[ERROR_SIZE];
-    int status = resolve(code, ALL_KINDS, true, recipe);
+    /* Where the kernel shows no PMU, asking first spares reading the table and trying its rows. */
+    int status = catalog_core(0)->kernel_pmu[0] ? PAPI_OK : check_hardware(code);
 
+    if (status != PAPI_OK)
+        return status;
+    status = resolve(code, ALL_KINDS, true, recipe);
     if (status == PAPI_OK || may_pass(status))
         return status;
     snprintf(reason, sizeof reason, "%s", error_text());
-    struct row *override;
-    catalog_rows(code, 0, true, &override);
-    if (!(override && override->serial > 0) && component_at(PRESET_COMPONENT)->check_hardware() != PAPI_OK)
-        return fail(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", catalog_name(code), error_text());
+    if (check_hardware(code) != PAPI_OK)
+        return PAPI_ENOEVNT;
     if (strncmp(reason, catalog_name(code), strlen(catalog_name(code))) == 0)
         return fail(status, "%s", reason);
     return fail(status == PAPI_EATTR ? PAPI_ENOEVNT : status, "%s cannot be counted: %s", catalog_name(code), reason);

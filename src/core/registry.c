@@ -78,7 +78,7 @@ PAPI_component_info_t *component_info(int index)
         memcpy(info->kernel_version, kernel.release, strnlen(kernel.release, sizeof info->kernel_version - 1));
     info->CmpIdx = index;
     info->hardware_intr_sig = SIGURG;
-    info->posix1b_timers = info->fast_real_timer = 1;
+    info->fast_real_timer = 1;
     return info;
 }
 
