@@ -112,7 +112,7 @@ the_examples_compile_and_run() {
         run_ok $CC $CPPFLAGS $CFLAGS -O0 -Wall -Wextra -Werror -I"$TALLY_SOURCE/src/include" "$example" $LDFLAGS \
             -L"$TALLY_BUILD/lib" -Wl,-rpath,"$TALLY_BUILD/lib" -lpapi $static_libs -lpthread -o "${example%.c}"
         run "./${example%.c}"
-        [ "$status" = 0 ] || { expect_status 1 && expect_err .; }
+        [ "$status" = 0 ] || { expect_status 1 && expect_err . && expect_no_err "Sanitizer|runtime error"; }
     done
 }
 
