@@ -102,6 +102,12 @@ static void shut_down(long long unused)
     PAPI_shutdown();
 }
 
+static void unregister(long long unused)
+{
+    (void)unused;
+    CHECK_OK(PAPI_unregister_thread());
+}
+
 static void print_usage(long long unused)
 {
     struct rusage usage;
@@ -168,6 +174,7 @@ static const struct action {
     {"chdir", go_to_root},
     {"file-limit", limit_file_size},
     {"alarm", exit_on_alarm},
+    {"unregister", unregister},
     {"die", NULL},
 };
 

@@ -2,7 +2,10 @@
 #include "core/threads.h"
 
 #include "api/guard.h"
+#include "api/implicit.h"
 #include "core/library.h"
+
+static void (*_Atomic before_unregister)(void);
 
 static int enter_with_record(struct thread **thread)
 {
@@ -35,10 +38,18 @@ int PAPI_register_thread(void)
     return api_leave(enter_with_record(&thread));
 }
 
+void implicit_before_unregister(void (*hook)(void))
+{
+    before_unregister = hook;
+}
+
 int PAPI_unregister_thread(void)
 {
-    int status = api_enter();
+    void (*hook)(void) = before_unregister;
 
+    if (hook)
+        hook();
+    int status = api_enter();
     if (status == PAPI_OK)
         thread_unregister();
     return api_leave(status);
