@@ -61,6 +61,9 @@ static int perf_init(PAPI_component_info_t *info)
     info->available_granularities = PAPI_GRN_THR | PAPI_GRN_PROC | PAPI_GRN_SYS | PAPI_GRN_SYS_CPU;
     info->num_mpx_cntrs = MAX_NATIVES;
     info->hardware_intr = info->posix1b_timers = 1;
+    /* Attaching needs only the right to trace, but programs written for PAPI, which sets this, rely on it to decide
+     * whether they resume a stopped child. */
+    info->attach_must_ptrace = 1;
     info->kernel_multiplex = info->attach = info->cpu = info->inherit = info->cntr_umasks = 1;
     return PAPI_OK;
 }
