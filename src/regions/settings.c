@@ -130,42 +130,45 @@ static bool is_listed(const char *key)
     return false;
 }
 
-static void insert(const struct region_event *event)
+/* Takes in the event that stands just past the end of the list, and moves it to its place. */
+static void accept_newest(void)
 {
-    struct region_event *events = region_settings.events;
-    int position = region_settings.event_count;
+    struct region_event *events = region_settings.events, newest;
+    int last = region_settings.event_count++, position;
 
-    if (event->component >= 0)
-        for (position = region_settings.countable++; position > 0 && events[position - 1].component > event->component;)
-            position--;
-    memmove(&events[position + 1], &events[position],
-            (size_t)(region_settings.event_count++ - position) * sizeof *events);
-    memcpy(&events[position], event, sizeof *event);
+    if (events[last].component < 0)
+        return;
+    memcpy(&newest, &events[last], sizeof newest);
+    for (position = region_settings.countable++; position > 0 && events[position - 1].component > newest.component;)
+        position--;
+    memmove(&events[position + 1], &events[position], (size_t)(last - position) * sizeof newest);
+    memcpy(&events[position], &newest, sizeof newest);
 }
 
 /* An event that nobody asked for is left out in silence if it cannot be counted. */
 static int add_event(const char *text, size_t length, bool asked_for, PAPI_event_info_t *info)
 {
-    struct region_event event = {.name = strndup(text, length), .component = -1};
+    struct region_event *event = &region_settings.events[region_settings.event_count];
     bool instant, delta;
 
-    if (!event.name)
+    memset(event, 0, sizeof *event);
+    if (!(event->name = strndup(text, length)))
         return fail_no_memory();
-    instant = cut_suffix(event.name, "=instant");
-    delta = cut_suffix(event.name, "=delta");
-    event.key = key_for(event.name);
-    if (!is_listed(event.key)) {
-        if (look_up(&event, info) == PAPI_OK)
-            describe(&event, info);
+    instant = cut_suffix(event->name, "=instant");
+    delta = cut_suffix(event->name, "=delta");
+    event->key = key_for(event->name);
+    event->component = -1;
+    if (!is_listed(event->key)) {
+        if (look_up(event, info) == PAPI_OK)
+            describe(event, info);
         else if (asked_for)
-            region_event_failed(&event, error_text());
+            region_event_failed(event, error_text());
     }
-    if (event.component < 0 && !event.failed) {
-        free(event.name);
-        return PAPI_OK;
-    }
-    event.instant = instant || (event.instant && !delta);
-    insert(&event);
+    event->instant = instant || (event->instant && !delta);
+    if (event->component >= 0 || event->failed)
+        accept_newest();
+    else
+        free(event->name);
     return PAPI_OK;
 }
 
