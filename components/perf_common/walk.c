@@ -48,7 +48,8 @@ static bool step_in_source(struct cursor *cursor)
 {
     if (cursor->source < MAX_TABLES)
         return table_next_event(cursor);
-    struct pmu *pmu = pmu_at(pmu_of(cursor));
+    /* A raw code is in no list, and stands after them all. */
+    struct pmu *pmu = pmu_of(cursor) < pmus_count() ? pmu_at(pmu_of(cursor)) : NULL;
     return pmu && ++cursor->event < pmu_events(pmu)->count;
 }
 

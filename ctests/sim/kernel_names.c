@@ -115,6 +115,16 @@ static void they_are_listed_once_without_their_notes(void)
     CHECK_EQ(measure_event("cpu/instructions/"), 2 * MILLION);
 }
 
+static void a_walk_from_a_raw_code_just_ends(void)
+{
+    sim_boot("server");
+    init_library();
+    int code = code_of("rb");
+
+    CHECK_EQ(PAPI_enum_event(&code, PAPI_NTV_ENUM_UMASKS), PAPI_ENOEVNT);
+    CHECK_EQ(PAPI_enum_event(&code, PAPI_ENUM_EVENTS), PAPI_ENOEVNT);
+}
+
 static void top_down_metrics_are_grouped_under_slots(void)
 {
     sim_boot("ice-lake");
@@ -176,6 +186,6 @@ static void top_down_works_on_a_hybrid_machine(void)
 TEST_MAIN(CASE(an_unknown_cpu_counts_on_its_first_day), CASE(terms_fill_their_bits), CASE(the_type_is_read_from_sysfs),
           CASE(modifiers_apply_to_every_spelling), CASE(bad_names_are_refused_with_the_bad_part),
           CASE(a_broken_sysfs_file_is_refused), CASE(they_are_listed_once_without_their_notes),
-          CASE(top_down_metrics_are_grouped_under_slots), CASE(top_down_metrics_share_slots_when_multiplexed),
-          CASE(libpfm4s_top_down_masks_get_intels_codes), CASE(software_events_can_stand_beside_a_forced_pmu),
-          CASE(top_down_works_on_a_hybrid_machine))
+          CASE(a_walk_from_a_raw_code_just_ends), CASE(top_down_metrics_are_grouped_under_slots),
+          CASE(top_down_metrics_share_slots_when_multiplexed), CASE(libpfm4s_top_down_masks_get_intels_codes),
+          CASE(software_events_can_stand_beside_a_forced_pmu), CASE(top_down_works_on_a_hybrid_machine))
