@@ -174,7 +174,7 @@ enum { BUCKETS = 512 };
 static long long profile_faults(int flags, size_t bucket_size, size_t pages, long long *elsewhere)
 {
     static uint64_t buckets[BUCKETS], remainder;
-    PAPI_sprofil_t ranges[] = {{&remainder, sizeof remainder, NULL, 2},
+    PAPI_sprofil_t ranges[] = {{&remainder, 1, NULL, 2},
                                {buckets, (unsigned)(BUCKETS * bucket_size), (vptr_t)(uintptr_t)touch_pages, 0x20000}};
     int set = SET_OF(FAULTS), state;
     long long hits = 0;

@@ -40,7 +40,10 @@ int profile_create(const PAPI_sprofil_t *ranges, int count, int flags, struct pr
     if (!ranges || count < 1 || count > MAX_RANGES)
         return fail(PAPI_EINVAL, "a profile takes an array of 1 to %d ranges", MAX_RANGES);
     for (int i = 0; i < count; i++) {
-        if (!ranges[i].pr_base || ranges[i].pr_size < bucket_size)
+        /* By sprofil's custom, the size of the range that takes the remainder is given as 1, for one bucket. */
+        bool is_remainder = ranges[i].pr_scale == ONE_BUCKET && ranges[i].pr_size == 1;
+
+        if (!ranges[i].pr_base || (ranges[i].pr_size < bucket_size && !is_remainder))
             return fail(PAPI_EINVAL, "range %d of the profile has no buckets; give it a buffer of at least %u bytes", i,
                         bucket_size);
         if (ranges[i].pr_scale < ONE_BUCKET || ranges[i].pr_scale > BUCKET_FOR_EACH_ADDRESS)
