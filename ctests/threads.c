@@ -79,6 +79,22 @@ static void a_set_counts_the_thread_that_starts_it(void)
     start_anothers_set(&set);
 }
 
+static void unregistering_leaves_a_running_set_counting(void)
+{
+    init_library();
+    int before = open_descriptors(), set = SET_OF(FAULTS);
+    long long faults;
+
+    CHECK_OK(PAPI_start(set));
+    CHECK_OK(PAPI_unregister_thread());
+    CHECK_EQ(thread_count(), 0);
+    touch_pages(1000);
+    CHECK_OK(PAPI_stop(set, &faults));
+    CHECK_RANGE(faults, 1000, 1010 + FEW_FAULTS);
+    CHECK_OK(PAPI_unregister_thread());
+    CHECK_EQ(open_descriptors(), before);
+}
+
 static _Thread_local unsigned long number;
 
 static unsigned long thread_number(void)
@@ -174,5 +190,6 @@ static void field_report_8_a_child_cannot_disturb_its_parent(void)
 
 TEST_MAIN(CASE(field_report_6_a_new_thread_may_begin_with_any_call),
           CASE(field_report_9_threads_that_exit_leave_nothing_open), CASE(a_threads_count_outlives_it),
-          CASE(a_set_counts_the_thread_that_starts_it), CASE(small_ids_may_be_reused),
-          CASE(locks_exclude_and_never_hang_their_holder), CASE(field_report_8_a_child_cannot_disturb_its_parent))
+          CASE(a_set_counts_the_thread_that_starts_it), CASE(unregistering_leaves_a_running_set_counting),
+          CASE(small_ids_may_be_reused), CASE(locks_exclude_and_never_hang_their_holder),
+          CASE(field_report_8_a_child_cannot_disturb_its_parent))

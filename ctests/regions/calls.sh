@@ -212,13 +212,6 @@ stop_releases_the_counters_until_the_next_begin() {
     expect_query faults ''
 }
 
-an_unregistered_thread_counts_again() {
-    measure +across touch=100 unregister -across +later touch=200 -later
-    expect_query faults interrupted:across:1
-    expect_faults across 100
-    expect_faults later 200
-}
-
 shutdown_loses_nothing() {
     measure background [ +idle touch=300 ready sleep=600000 ] await=1 \
         +across touch=100 shutdown touch=5000 +later touch=200 -later -across shutdown
@@ -307,9 +300,8 @@ run_cases writes_papis_layout_and_nothing_else measures_time defaults_to_events_
     field_report_22_any_bytes_in_a_name_are_kept field_report_22_a_region_left_open_is_measured_and_marked \
     field_report_22_crossed_regions_both_keep_their_counts field_report_22_nests_100_deep \
     a_forgotten_end_in_a_loop_costs_only_that_region nesting_past_the_limit_loses_only_the_deepest_calls \
-    bad_calls_are_refused_and_listed stop_releases_the_counters_until_the_next_begin \
-    an_unregistered_thread_counts_again shutdown_loses_nothing the_programs_own_set_counts_beside_the_regions \
-    a_forked_child_reports_only_its_own_regions children_forked_before_any_region_are_one_run \
-    an_exit_handler_may_end_a_region exits_while_other_threads_measure \
+    bad_calls_are_refused_and_listed stop_releases_the_counters_until_the_next_begin shutdown_loses_nothing \
+    the_programs_own_set_counts_beside_the_regions a_forked_child_reports_only_its_own_regions \
+    children_forked_before_any_region_are_one_run an_exit_handler_may_end_a_region exits_while_other_threads_measure \
     a_signal_handler_may_exit_in_the_middle_of_a_call closed_descriptors_give_no_count_and_no_zero \
     the_programs_locale_changes_nothing prints_only_when_asked

@@ -102,12 +102,6 @@ static void shut_down(long long unused)
     PAPI_shutdown();
 }
 
-static void unregister(long long unused)
-{
-    (void)unused;
-    CHECK_OK(PAPI_unregister_thread());
-}
-
 static void print_usage(long long unused)
 {
     struct rusage usage;
@@ -174,7 +168,6 @@ static const struct action {
     {"chdir", go_to_root},
     {"file-limit", limit_file_size},
     {"alarm", exit_on_alarm},
-    {"unregister", unregister},
     {"die", NULL},
 };
 

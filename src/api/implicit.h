@@ -15,9 +15,6 @@ unsigned implicit_generation(void);
 /* Has PAPI_shutdown call the hook first, without the lock and while every set still works. There is one hook. */
 void implicit_before_shutdown(void (*hook)(void));
 
-/* The same for PAPI_unregister_thread, which closes the counters of the calling thread's sets. */
-void implicit_before_unregister(void (*hook)(void));
-
 /* PAPI_get_event_info in this build's layout, whichever one the program asked for. */
 int implicit_event_info(int code, PAPI_event_info_t *info);
 

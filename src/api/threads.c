@@ -2,10 +2,7 @@
 #include "core/threads.h"
 
 #include "api/guard.h"
-#include "api/implicit.h"
 #include "core/library.h"
-
-static void (*_Atomic before_unregister)(void);
 
 static int enter_with_record(struct thread **thread)
 {
@@ -38,18 +35,10 @@ int PAPI_register_thread(void)
     return api_leave(enter_with_record(&thread));
 }
 
-void implicit_before_unregister(void (*hook)(void))
-{
-    before_unregister = hook;
-}
-
 int PAPI_unregister_thread(void)
 {
-    void (*hook)(void) = before_unregister;
-
-    if (hook)
-        hook();
     int status = api_enter();
+
     if (status == PAPI_OK)
         thread_unregister();
     return api_leave(status);

@@ -107,8 +107,13 @@ int thread_record(struct thread **found)
 
 void thread_unregister(void)
 {
-    if (thread_current())
-        release_own(thread_current());
+    struct thread *thread = thread_current();
+
+    /* The thread lives on, so closing a running set's counters would freeze its count unnoticed. */
+    if (thread && thread->running_sets > 0)
+        unlink_thread(thread);
+    else if (thread)
+        release_own(thread);
 }
 
 struct thread *threads_first(void)

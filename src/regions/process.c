@@ -84,23 +84,13 @@ static void before_shutdown(void)
     release_lock(cancel_state);
 }
 
-static void with_own_record(void (*action)(struct region_record *record))
-{
-    if (region_this_thread && region_enter_slowly() == PAPI_OK) {
-        action(&region_this_thread->record);
-        region_leave(region_this_thread);
-    }
-}
-
-static void before_unregister(void)
-{
-    with_own_record(region_record_stop);
-}
-
 static void at_thread_exit(void *unused)
 {
     (void)unused;
-    with_own_record(region_record_close);
+    if (region_this_thread && region_enter_slowly() == PAPI_OK) {
+        region_record_close(&region_this_thread->record);
+        region_leave(region_this_thread);
+    }
 }
 
 /* The parent's records stay reachable but untouched: another thread may have been in the middle of a change. */
@@ -140,7 +130,6 @@ static int configure(void)
     if (status < 0 || (status = region_settings_read()) != PAPI_OK)
         return status;
     implicit_before_shutdown(before_shutdown);
-    implicit_before_unregister(before_unregister);
     note_program_start();
     launch_identify(&launch, program_pid, program_start);
     folder_set_aside_old(region_settings.directory, &launch, getpid() != program_pid);
