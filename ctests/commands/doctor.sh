@@ -23,7 +23,7 @@ describes_this_machine_on_one_screen() {
 finds_the_guest_healthy() {
     need_guest
     run_ok papi_doctor
-    expect_out '^Counters +7 free of 7;'
+    expect_out '^Counters +6 free of 6;'
     expect_out '^ +1000[0-9]{3} instructions, for 1000000 expected: right'
     expect_out '^Hardware events count\.$'
     if [ "$(cat /proc/sys/kernel/perf_user_access)" = 1 ]; then
@@ -37,8 +37,8 @@ finds_the_guest_healthy() {
 sees_counters_that_another_program_holds() {
     need_guest
     run_ok papi_stat -a -e perf::INSTRUCTIONS:u,perf::INSTRUCTIONS:k -- papi_doctor
-    expect_out '^Counters +5 free of 7;'
-    _advises '2 of the 7 counters are in use' 'find /proc'
+    expect_out '^Counters +4 free of 6;'
+    _advises '2 of the 6 counters are in use' 'find /proc'
 }
 
 # _with_setting NAME VALUE COMMAND...
@@ -96,7 +96,7 @@ tells_a_container_from_a_kernel_without_perf_events() {
 }
 
 counts_the_free_counters() {
-    for row in westmere-ex:5 unknown-cpu:9 big-little:7 server:5; do
+    for row in westmere-ex:5 unknown-cpu:9 big-little:6 server:5; do
         on_machine "${row%:*}" papi_doctor
         expect_status 0
         expect_out "^Counters +${row#*:} free of ${row#*:};"

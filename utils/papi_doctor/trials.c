@@ -63,27 +63,15 @@ static void count_live(struct live_count *count, void (*work)(long long), long l
     discard(set);
 }
 
-/* Starts more one-event sets until one is refused, and gives how many then run. */
-static int fill_counters(int *sets, int running, const char *event)
+/* Starts one-event sets until one is refused. Like the library's total, this is of the counters that take
+ * instructions. */
+static int count_free_counters(const char *instructions)
 {
-    for (; running < MAX_COUNTERS; running++) {
-        if (start_event(&sets[running], event) != PAPI_OK) {
-            discard(sets[running]);
-            break;
-        }
-    }
-    return running;
-}
+    int sets[MAX_COUNTERS], running = 0;
 
-/* The library's total is of the counters that take instructions, but some Arm kernels add the one for cycles to it. */
-static int count_free_counters(const char *instructions, const struct cpu_model *cpu)
-{
-    int sets[MAX_COUNTERS];
-    int running = fill_counters(sets, 0, instructions);
-
-    if (strcmp(cpu->vendor, "arm") == 0)
-        running = fill_counters(sets, running, known_name("perf::CYCLES", "PAPI_TOT_CYC"));
-    for (int i = 0; i < running; i++)
+    while (running < MAX_COUNTERS && start_event(&sets[running], instructions) == PAPI_OK)
+        running++;
+    for (int i = 0; i <= running && i < MAX_COUNTERS; i++)
         discard(sets[i]);
     return running;
 }
@@ -129,7 +117,7 @@ void run_trials(struct trials *tried, const struct surroundings *machine)
     add_libpfm4_pmus(&tried->libpfm4_pmus, info, &machine->pmus);
     tried->kernel_mode = info->available_domains & PAPI_DOM_KERNEL;
     tried->whole_cpus = may_count_a_cpu(tried->software.event);
-    tried->free_counters = count_free_counters(tried->hardware.event, &machine->cpu);
+    tried->free_counters = count_free_counters(tried->hardware.event);
     tried->counters = info->num_cntrs > tried->free_counters ? info->num_cntrs : tried->free_counters;
     tried->presets = info->num_preset_events;
     tried->fast_read = info->fast_counter_read;
