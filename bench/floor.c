@@ -8,6 +8,8 @@
 #define _LINUX_PERF_EVENT_H
 #include "measure.h"
 
+enum { CYCLE_COUNTER = 32 };
+
 struct counter {
     int fd;
     const volatile struct perf_event_mmap_page *page;
@@ -39,19 +41,21 @@ static struct counter open_counter(const char *name, int leader)
     return (struct counter){fd, page};
 }
 
-/* On arm64 the library also tests for a counter that few CPUs have; the floor need not. */
+/* The bare instructions, without the checks that the library adds. */
 static inline uint64_t read_counter(uint64_t index)
 {
     uint64_t raw = 0;
 
 #ifdef __aarch64__
-    if (index == ARM_CYCLE_COUNTER)
+    if (index == CYCLE_COUNTER)
         __asm__ volatile("mrs %0, pmccntr_el0" : "=r"(raw));
     else if (index)
         __asm__ volatile("msr pmselr_el0, %1; isb; mrs %0, pmxevcntr_el0" : "=r"(raw) : "r"(index - 1));
-#else
+#elif defined(__x86_64__)
     if (index)
-        raw = arch_read_counter((uint32_t)index);
+        raw = __builtin_ia32_rdpmc((int)index - 1);
+#else
+    (void)index;
 #endif
     return raw;
 }
