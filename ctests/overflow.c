@@ -11,13 +11,13 @@ static _Thread_local volatile long long last_read;
 
 static void count_call(int set, void *address, long long vector, void *context)
 {
-    int indices[2], count = 2;
+    int indices[2] = {0}, count = 2;
     long long values[2];
 
     failures += !address || !context || PAPI_get_overflow_event_index(set, vector, indices, &count) != PAPI_OK;
     failures += PAPI_read(set, values) != PAPI_OK || values[0] < last_read;
     last_read = values[0];
-    for (int i = 0; i < count && !failures; i++)
+    for (int i = 0; i < count && i < 2 && !failures; i++)
         calls[indices[i]]++;
 }
 

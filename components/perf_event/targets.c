@@ -27,7 +27,7 @@ static int check_scope(const struct scope *scope, struct place place)
 
 static int open_at(struct opening *opening, const struct place *places, int count, struct counters **counters)
 {
-    int status = opening->request->count ? PAPI_OK : check_scope(&opening->request->scope, places[count - 1]);
+    int status = opening->request->count ? PAPI_OK : check_scope(&opening->request->scope, places[0]);
 
     opening->places = places;
     opening->place_count = count;
@@ -41,7 +41,7 @@ static int open_on_every_cpu(struct opening *opening, struct counters **counters
 
     if (!file_cpu_list(&online, "/sys/devices/system/cpu/online") || cpu_list_next(&online, -1) < 0)
         return fail(PAPI_ESYS, "cannot read /sys/devices/system/cpu/online; mount sysfs, or attach to each CPU");
-    struct place *places = malloc(MAX_CPUS * sizeof *places);
+    struct place *places = calloc(MAX_CPUS, sizeof *places);
     if (!places)
         return fail_no_memory();
     for (int cpu = -1; (cpu = cpu_list_next(&online, cpu)) >= 0;)
@@ -65,7 +65,7 @@ static int list_threads(pid_t pid, struct names *threads)
 
 static int open_on_threads(struct opening *opening, const struct names *threads, struct counters **counters)
 {
-    struct place *places = malloc((size_t)threads->count * sizeof *places);
+    struct place *places = calloc((size_t)threads->count + 1, sizeof *places);
 
     if (!places)
         return fail_no_memory();

@@ -43,8 +43,9 @@ int PAPI_read(int handle, long long *values)
 
 int PAPI_read_ts(int handle, long long *values, long long *cycles)
 {
-    int status = cycles ? PAPI_read(handle, values) : api_result(fail_null("cycles"));
-
+    if (!cycles)
+        return api_result(fail_null("cycles"));
+    int status = PAPI_read(handle, values);
     if (status == PAPI_OK)
         *cycles = PAPI_get_real_cyc();
     return status;

@@ -106,14 +106,16 @@ static int list_bits(const struct eventset *set, unsigned long long vector, int 
 /* Handlers call this, so the owner takes no lock. */
 int PAPI_get_overflow_event_index(int handle, long long overflow_vector, int *indices, int *count)
 {
+    unsigned long long vector = (unsigned long long)overflow_vector;
     struct visit visit = slot_enter(handle);
-    struct eventset *set = visit.slot ? visit.slot->set : NULL;
-    int status = visit.slot ? PAPI_OK : api_enter_set(handle, &set);
+    struct eventset *set;
 
-    if (status == PAPI_OK)
-        status = list_bits(set, (unsigned long long)overflow_vector, indices, count);
-    if (!visit.slot)
-        return api_leave(status);
-    slot_leave(visit);
-    return api_result(status);
+    if (visit.slot) {
+        int status = list_bits(visit.slot->set, vector, indices, count);
+
+        slot_leave(visit);
+        return api_result(status);
+    }
+    int status = api_enter_set(handle, &set);
+    return api_leave(status == PAPI_OK ? list_bits(set, vector, indices, count) : status);
 }

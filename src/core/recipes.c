@@ -113,6 +113,8 @@ static int combine(const struct formula *formula, const struct recipe *const *pa
     struct recipe *recipe;
     int room = 0;
 
+    if (count < 1)
+        return fail(PAPI_ENOEVNT, "it has no term; name at least one event");
     for (int i = 0; i < count; i++) {
         if (parts[i]->component != parts[0]->component)
             return fail(

@@ -132,7 +132,7 @@ static int check_empty(struct contents *contents)
 
 int request_open(struct contents *contents, pid_t signalled, struct opened *opened)
 {
-    size_t terms = 0;
+    size_t terms = 1; /* never an allocation of 0 bytes */
 
     if (contents->count == 0)
         return check_empty(contents);
