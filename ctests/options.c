@@ -45,6 +45,7 @@ static void field_report_4_a_modifier_wins_over_the_domain(void)
     int set = SET_OF(FAULTS, FAULTS ":u", FAULTS ":k=1", FAULTS ":uk");
     long long values[4];
 
+    skip_under_tsan("touches a shadow of each page that read fills");
     CHECK_OK(set_domain(set, PAPI_DOM_KERNEL));
     CHECK_OK(PAPI_start(set));
     touch_pages(2000);

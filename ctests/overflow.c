@@ -23,13 +23,7 @@ static void count_call(int set, void *address, long long vector, void *context)
 
 static void need_prompt_signals(void)
 {
-#ifdef __SANITIZE_THREAD__
-    skip("ThreadSanitizer holds signals back");
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-    skip("ThreadSanitizer holds signals back");
-#endif
-#endif
+    skip_under_tsan("holds signals back");
 }
 
 /* Every second overflow of the first event falls on the very fault that ends a period of the second. */

@@ -8,6 +8,7 @@ _count_of() {
 }
 
 counts_its_workload() {
+    skip_under_tsan 'adds page faults of its own'
     need_software_events
     run_ok papi_command_line perf::PAGE-FAULTS perf::TASK-CLOCK
     expect_out '^Successfully added: perf::PAGE-FAULTS$'
@@ -35,6 +36,7 @@ counts_hardware_events() {
 }
 
 field_report_25_a_refused_event_fails_and_the_rest_count() {
+    skip_under_tsan 'adds page faults of its own'
     need_software_events
     run papi_command_line perf::PAGE-FAULTZ perf::PAGE-FAULTS
     expect_status 1

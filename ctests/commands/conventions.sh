@@ -69,6 +69,7 @@ a_full_disk_is_a_failure() {
 }
 
 field_report_20_a_forced_pmu_is_announced() {
+    skip_under_tsan 'adds page faults of its own'
     export LIBPFM_FORCE_PMU=skx
     for name in papi_avail papi_native_avail papi_component_avail; do
         run_ok "$name"

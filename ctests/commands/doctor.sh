@@ -9,6 +9,7 @@ _advises() {
 }
 
 describes_this_machine_on_one_screen() {
+    skip_under_tsan 'adds page faults of its own'
     need_software_events
     run papi_doctor
     expect_status "$(has_pmu && echo 0 || echo 1)"

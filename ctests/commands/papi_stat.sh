@@ -103,6 +103,7 @@ expect_same_surroundings() {
 }
 
 signals_and_limits_are_unchanged() {
+    skip_under_tsan 'starts a thread, for which libc takes a signal'
     need_faults
     # shellcheck disable=SC3045 # dash and busybox have it
     ulimit -Sn 100

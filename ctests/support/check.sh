@@ -59,6 +59,11 @@ need() {
     done
 }
 
+# skip_under_tsan REASON: the reason completes "ThreadSanitizer ...".
+skip_under_tsan() {
+    case ${CFLAGS:-} in *-fsanitize=thread*) skip "ThreadSanitizer $1" ;; esac
+}
+
 need_guest() {
     [ "$TALLY_GUEST" = 1 ] || skip "needs the emulated PMU of make test-guest"
 }

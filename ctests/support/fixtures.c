@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 void init_library(void)
@@ -29,11 +30,17 @@ int set_with(const char *const *names)
     return set;
 }
 
+#if defined(__SANITIZE_THREAD__) && (defined(__x86_64__) || defined(__aarch64__))
+/* ThreadSanitizer's versions of these write to its shadow memory. */
+#define mmap(...) ((void *)syscall(SYS_mmap, __VA_ARGS__))
+#define munmap(...) syscall(SYS_munmap, __VA_ARGS__)
+#endif
+
 /* A sanitizer's shadow memory would fault as well. */
 __attribute__((no_sanitize("address", "thread"))) void touch_pages(size_t count)
 {
     size_t page = (size_t)getpagesize();
-    char *memory = mmap(NULL, count * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory = mmap(NULL, count * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0L);
 
     CHECK(memory != MAP_FAILED);
     madvise(memory, count * page, MADV_NOHUGEPAGE);

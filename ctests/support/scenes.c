@@ -64,6 +64,15 @@ void become_restricted_user(void)
         skip("there is no other user to become");
 }
 
+void skip_under_tsan(const char *reason)
+{
+#ifdef __SANITIZE_THREAD__
+    skip("ThreadSanitizer %s", reason);
+#else
+    (void)reason;
+#endif
+}
+
 void need_emulator(void)
 {
     if (!getenv("TALLY_GUEST"))

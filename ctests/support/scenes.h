@@ -7,14 +7,11 @@
 #include "support/fixtures.h"
 
 /* A sanitizer touches pages of its own, and runs instructions of its own, inside what is measured. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_THREAD__)
+#define FEW_FAULTS 400
+#elif defined(__SANITIZE_ADDRESS__)
 #define FEW_FAULTS 200
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define FEW_FAULTS 200
-#endif
-#endif
-#ifndef FEW_FAULTS
+#else
 #define FEW_FAULTS 5
 #endif
 
@@ -33,6 +30,9 @@ void burn(int milliseconds);
 
 /* Goes on as an ordinary user, or skips the case unless such a user may count only user mode. */
 void become_restricted_user(void);
+
+/* The reason completes "ThreadSanitizer ...". */
+void skip_under_tsan(const char *reason);
 
 /* Skips the case outside the emulator, whose counts are exact and whose counters are known. */
 void need_emulator(void);
