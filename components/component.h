@@ -56,6 +56,7 @@ struct counter_calls {
 struct counters {
     const struct counter_calls *any_thread;
     const struct counter_calls *own_thread; /* for the thread that opened them; may be the same */
+    bool never_warns;                       /* so own_thread may be called without the core in between */
     atomic_bool warned;                     /* for warn_once; the core sets it when the program asks for coverage */
 };
 

@@ -348,6 +348,7 @@ static int build(struct builder *builder)
     if (status != PAPI_OK)
         return status;
     set->taps_end = set->taps + set->tap_count;
+    set->head.never_warns = builder->plain;
     set->head.any_thread = builder->plain ? &plain_calls : &general_calls;
     set->head.own_thread = builder->mapped && map_pages(set) ? &mapped_calls : set->head.any_thread;
     return PAPI_OK;

@@ -48,7 +48,7 @@ static int sample_singly(const struct group *group, struct sample *sample)
     return PAPI_OK;
 }
 
-static inline int sample_together(const struct group *group, struct sample *sample)
+static ALWAYS_INLINE int sample_together(const struct group *group, struct sample *sample)
 {
     const struct leg *leader = group->legs;
     size_t size = offsetof(struct sample, legs) + (size_t)group->leg_count * sizeof *sample->legs;
@@ -87,7 +87,7 @@ int start_failed(const struct perf_counters *set, int status)
     return status;
 }
 
-int plain_read_from(struct perf_counters *set, const struct tap *first, long long *values, bool take)
+static ALWAYS_INLINE int read_taps(struct perf_counters *set, const struct tap *first, long long *values, bool take)
 {
     struct sample sample;
     int status = sample_together(set->groups, &sample);
@@ -105,11 +105,16 @@ int plain_read_from(struct perf_counters *set, const struct tap *first, long lon
     return PAPI_OK;
 }
 
+int plain_read_from(struct perf_counters *set, const struct tap *first, long long *values, bool take)
+{
+    return read_taps(set, first, values, take);
+}
+
 static int plain_read(struct counters *counters, long long *values)
 {
     struct perf_counters *set = perf_counters_of(counters);
 
-    return plain_read_from(set, set->taps, values, false);
+    return read_taps(set, set->taps, values, false);
 }
 
 static int plain_take(struct counters *counters, long long *values)

@@ -46,7 +46,7 @@ const struct counter_calls *counting_mark_running(struct eventset *set)
 
     if (UNLIKELY(set->has_offsets))
         clear_offsets(set);
-    if (LIKELY(set->is_direct && calls != set->counters->any_thread)) {
+    if (LIKELY(set->is_direct)) {
         slots[set->handle].counters = set->counters;
         slots[set->handle].direct = *calls;
     }

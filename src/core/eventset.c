@@ -219,7 +219,7 @@ int eventset_commit(struct eventset *set, struct contents *draft)
     set->counters = opened.counters;
     set->positions = opened.positions;
     set->last_natives = opened.natives;
-    set->is_direct = opened.is_direct && !triggers;
+    set->is_direct = opened.is_direct && !triggers && opened.counters->never_warns;
     set->has_triggers = triggers;
     set->counted = draft->scope.granularity == PAPI_GRN_THR && !draft->scope.attached ? thread : NULL;
     set->has_measured = false;

@@ -49,7 +49,7 @@ struct eventset {
     unsigned long serial; /* rises with each opening */
     int *positions;
     long long *last_natives; /* room for what stop reads */
-    bool is_direct;          /* the natives' values are the events' */
+    bool is_direct;          /* the natives' values are the events', and the core has nothing to add */
     bool has_triggers;
 
     bool running;

@@ -15,7 +15,7 @@ struct slot {
     _Alignas(64) atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
     atomic_uintptr_t owner;
     struct eventset *set;
-    /* Set while the component's values are the set's own and it has a faster route for the owner. */
+    /* Set while the set runs, if it is direct. */
     struct counter_calls direct;
     struct counters *counters;
 };
