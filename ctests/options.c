@@ -209,6 +209,35 @@ static void counts_from_the_targets_exec(void)
     CHECK(coverage == 1);
 }
 
+/* The kernel treats a change of the effective user as it treats a set-uid program. */
+static void gain_privilege_at_exec(void)
+{
+    CHECK_EQ(setreuid(NOBODY, 0), 0);
+    touch_then_exec();
+}
+
+static void an_exec_that_drops_the_counters_has_no_coverage(void)
+{
+    int set = SET_OF(FAULTS), go;
+    long long faults;
+    double coverage;
+
+    if (geteuid() != 0)
+        skip("only root can give a process two users");
+    pid_t child = waiting_child(gain_privilege_at_exec, &go);
+    capture_errors();
+    CHECK_OK(PAPI_attach(set, (unsigned long)child));
+    CHECK_OK(PAPIX_start_on_exec(set));
+    close(go);
+    check_child(child);
+    CHECK_OK(PAPI_stop(set, &faults));
+    if (faults > 0)
+        skip("fs.suid_dumpable lets the counters follow");
+    CHECK(strstr(captured_errors(), "set-uid"));
+    CHECK_OK(PAPIX_read_coverage(set, &coverage));
+    CHECK(coverage == 0);
+}
+
 static pthread_barrier_t counting;
 
 static void *touch_when_counting(void *unused)
@@ -299,5 +328,5 @@ TEST_MAIN(CASE(field_report_4_a_modifier_wins_over_the_domain), CASE(the_default
           CASE(field_report_17_context_switches_are_refused_without_permission),
           CASE(field_report_11_inherit_adds_the_workers_on_every_start),
           CASE(field_report_11_an_attached_childs_count_survives_its_exit), CASE(counts_from_the_targets_exec),
-          CASE(a_process_is_its_threads_old_and_new), CASE(counts_one_cpu_or_all),
-          CASE(what_linux_cannot_serve_says_so), CASE(reports_the_library_and_the_machine))
+          CASE(an_exec_that_drops_the_counters_has_no_coverage), CASE(a_process_is_its_threads_old_and_new),
+          CASE(counts_one_cpu_or_all), CASE(what_linux_cannot_serve_says_so), CASE(reports_the_library_and_the_machine))

@@ -146,7 +146,25 @@ static bool locate(const struct encoding *leader, bool is_first_place, struct pl
     return !leader->kind || place->cpu < 0 || cpu_list_has(leader->kind, place->cpu);
 }
 
-static int open_place(const struct builder *builder, int index)
+/* The kernel drops a process's counters at the exec of a set-uid program, and no read says so. No program starts
+ * without a page fault, so one more counter tells. */
+static int open_exec_witness(const struct builder *builder, pid_t tid, int *error)
+{
+    struct perf_counters *set = builder->set;
+    struct planned_leg faults = {.encoding = descriptor_probe(PAPI_DOM_USER), .name = "perf::PAGE-FAULTS"};
+    struct group group = {.legs = set->legs + set->leg_count, .leg_count = 1, .taps = set->taps, .is_witness = true};
+
+    faults.encoding.attr.config = SW_PAGE_FAULTS;
+    int status = open_group(builder, &(struct planned_group){.legs = &faults, .leg_count = 1},
+                            (struct place){.tid = tid, .cpu = -1}, group.legs, error);
+    if (status == PAPI_OK) {
+        set->groups[set->group_count++] = group;
+        set->leg_count++;
+    }
+    return status;
+}
+
+static int open_place(const struct builder *builder, int index, int *error)
 {
     struct perf_counters *set = builder->set;
     bool timed[MAX_NATIVES] = {false};
@@ -158,18 +176,28 @@ static int open_place(const struct builder *builder, int index)
                               .leg_count = planned->leg_count,
                               .taps = set->taps + set->tap_count,
                               .tap_count = planned->tap_count};
-        int error = 0;
 
         if (!locate(&planned->legs[0].encoding, index == 0, &place))
             continue;
-        int status = open_group(builder, planned, place, group.legs, &error);
-        /* One thread of a process may exit at any time. */
+        int status = open_group(builder, planned, place, group.legs, error);
         if (status != PAPI_OK)
-            return error == -ESRCH && builder->scope->granularity == PAPI_GRN_PROC ? PAPI_OK : status;
+            return status;
         add_taps(builder, planned, &group, timed);
         set->groups[set->group_count++] = group;
         set->leg_count += group.leg_count;
         set->tap_count += group.tap_count;
+    }
+    return set->start_on_exec ? open_exec_witness(builder, builder->opening->places[index].tid, error) : PAPI_OK;
+}
+
+static int open_places(const struct builder *builder)
+{
+    for (int i = 0; i < builder->opening->place_count; i++) {
+        int error = 0, status = open_place(builder, i, &error);
+
+        /* One thread of a process may exit at any time. */
+        if (status != PAPI_OK && !(error == -ESRCH && builder->scope->granularity == PAPI_GRN_PROC))
+            return status;
     }
     return PAPI_OK;
 }
@@ -280,7 +308,8 @@ static int confirm_fit(const struct builder *builder)
 static int allocate(struct builder *builder)
 {
     const struct request *request = builder->opening->request;
-    size_t places = (size_t)builder->opening->place_count, legs = 0, taps = 0;
+    size_t places = (size_t)builder->opening->place_count, witnesses = request->start_on_exec;
+    size_t groups = (size_t)builder->plan.count + witnesses, legs = witnesses, taps = 0;
 
     for (int i = 0; i < builder->plan.count; i++) {
         legs += (size_t)builder->plan.groups[i].leg_count;
@@ -297,7 +326,7 @@ static int allocate(struct builder *builder)
     set->start_on_exec = request->start_on_exec;
     set->native_count = request->count;
     set->conversions = calloc((size_t)request->count + 1, sizeof *set->conversions);
-    set->groups = calloc(places * (size_t)builder->plan.count + 1, sizeof *set->groups);
+    set->groups = calloc(places * groups + 1, sizeof *set->groups);
     set->legs = calloc(places * legs + 1, sizeof *set->legs);
     return set->conversions && set->groups && set->legs ? PAPI_OK : fail_no_memory();
 }
@@ -337,8 +366,7 @@ static int build(struct builder *builder)
     if (status != PAPI_OK)
         return status;
     choose_route(builder);
-    for (int i = 0; i < builder->opening->place_count && status == PAPI_OK; i++)
-        status = open_place(builder, i);
+    status = open_places(builder);
     if (status == PAPI_OK)
         status = check_all_placed(builder);
     if (status == PAPI_OK)

@@ -62,9 +62,9 @@ static int add_groups(struct perf_counters *set, bool take, struct total *totals
         if (status != PAPI_OK)
             return status;
         add_group(group, &sample, take, totals);
-        awaits_exec &= sample.enabled == 0;
+        awaits_exec &= !group->is_witness || sample.legs[0].total == 0;
     }
-    if (take)
+    if (take && !awaits_exec)
         move_baselines(set);
     for (int i = 0; i < set->native_count && awaits_exec; i++)
         totals[i] = (struct total){.enabled = 1, .awaits_exec = true};

@@ -28,6 +28,7 @@ struct group {
     int leg_count;
     struct tap *taps;
     int tap_count;
+    bool is_witness;           /* of an exec: it has no taps, and counts the new program's page faults */
     uint64_t enabled, running; /* the baseline */
     uint64_t taken_enabled, taken_running;
 };

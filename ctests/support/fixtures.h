@@ -4,6 +4,8 @@
 
 #include "support/check.h"
 
+enum { NOBODY = 65534 };
+
 void init_library(void);
 
 /* Both initialise the library, and skip the case with the library's own reason if the event cannot count here. */

@@ -8,8 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NOBODY = 65534 };
-
 void in_thread(void *(*work)(void *), void *argument)
 {
     pthread_t thread;

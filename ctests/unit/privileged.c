@@ -9,7 +9,7 @@
 
 #include "support/fixtures.h"
 
-enum { NOBODY = 65534, IGNORED_BOTH = 10, READ_BOTH = 12, NOT_PRIVILEGED = 20 };
+enum { IGNORED_BOTH = 10, READ_BOTH = 12, NOT_PRIVILEGED = 20 };
 
 static int report_files_read(bool should_be_privileged)
 {

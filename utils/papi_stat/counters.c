@@ -39,7 +39,7 @@ bool counters_start(struct counters *counters, int pass, pid_t child)
 {
     int status = counters->witness == PAPI_NULL ? PAPI_OK : start_set(counters->witness, child);
 
-    memset(counters->witnessed, 0, sizeof counters->witnessed);
+    counters->witnessed_nsec = 0;
     for (int i = 0; i < counters->set_count && status == PAPI_OK; i++) {
         const struct counter_set *set = &counters->sets[i];
 
@@ -91,35 +91,22 @@ static bool read_sets(const struct counters *counters, int pass, bool last)
     return complete;
 }
 
-bool counters_missed_command(const struct counters *counters)
-{
-    return counters->witness != PAPI_NULL && counters->target->kind == TARGET_COMMAND &&
-           !counters->witnessed[WITNESS_FAULTS];
-}
-
 bool counters_read(struct counters *counters, int pass, long long wall_nsec, bool last)
 {
     bool complete = read_sets(counters, pass, last);
     long long busy_nsec = wall_nsec;
 
     if (counters->witness != PAPI_NULL) {
-        complete &= succeeded(counters, sample_set(counters->witness, WITNESSES, last));
-        busy_nsec = sample.counts[WITNESS_CPU_NSEC];
-        for (int i = 0; i < WITNESSES; i++)
-            counters->witnessed[i] += sample.counts[i];
+        complete &= succeeded(counters, sample_set(counters->witness, 1, last));
+        busy_nsec = sample.counts[0];
+        counters->witnessed_nsec += busy_nsec;
     }
     for (int i = 0; i < counters->results->count; i++) {
         struct event_result *event = &counters->results->events[i];
         bool follows_target = !strcmp(event->component, "perf_event");
 
-        if (event->pass != pass)
-            continue;
-        result_add_interval(event, (double)(follows_target ? busy_nsec : wall_nsec));
-        if (follows_target && counters_missed_command(counters)) {
-            event->interval = (struct reading){0};
-            if (last)
-                event->run = (struct run_total){0};
-        }
+        if (event->pass == pass)
+            result_add_interval(event, (double)(follows_target ? busy_nsec : wall_nsec));
     }
     return complete;
 }

@@ -8,9 +8,6 @@
 
 struct counter_set;
 
-/* Only a command has the second. No program can start without a page fault. */
-enum { WITNESS_CPU_NSEC, WITNESS_FAULTS, WITNESSES };
-
 struct counters {
     const struct target *target;
     struct results *results;
@@ -21,9 +18,9 @@ struct counters {
     int set_count;
     int room; /* for events in each */
 
-    /* A set of papi_stat's own that shows whether the counters saw the target run, or PAPI_NULL; and its counts. */
+    /* A set of papi_stat's own for the CPU time that the counters saw, or PAPI_NULL. */
     int witness;
-    long long witnessed[WITNESSES];
+    long long witnessed_nsec;
 };
 
 /* Fills in the events, passes and domain of the results. Dies if an event that the user named cannot count. */
@@ -34,8 +31,5 @@ bool counters_start(struct counters *counters, int pass, pid_t child);
 
 /* Ends an interval of that wall time, and with `last` the run, for each event of the pass. */
 bool counters_read(struct counters *counters, int pass, long long wall_nsec, bool last);
-
-/* Whether the counters have seen nothing of the command, as when the kernel drops them at its exec. */
-bool counters_missed_command(const struct counters *counters);
 
 #endif

@@ -263,8 +263,7 @@ static void plan_witness(struct counters *counters)
     if (kind != TARGET_COMMAND && kind != TARGET_PROCESS)
         return;
     library_check(PAPI_create_eventset(&counters->witness), "create an event set");
-    if (PAPI_add_named_event(counters->witness, "perf::TASK-CLOCK") == PAPI_OK &&
-        (kind == TARGET_PROCESS || PAPI_add_named_event(counters->witness, "perf::PAGE-FAULTS:u") == PAPI_OK))
+    if (PAPI_add_named_event(counters->witness, "perf::TASK-CLOCK") == PAPI_OK)
         aim(counters->target, counters->witness);
     else
         counters->witness = PAPI_NULL;

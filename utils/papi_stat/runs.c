@@ -103,17 +103,18 @@ static void keep_times(struct results *results, const struct run *run)
     series_add(&results->system, (run->after.system - run->before.system) * SECOND);
 }
 
-/* The kernel takes the counters from a process that gains privilege, and no read says so. */
+/* The kernel takes the counters from a process that gains privilege. The coverage shows that only for the first exec.
+ */
 static void note_unseen_work(const struct runs *runs, const struct run *run)
 {
     const struct counters *counters = runs->counters;
-    double counted = (double)counters->witnessed[WITNESS_CPU_NSEC] / SECOND, used = run->after.user + run->after.system;
+    double counted = (double)counters->witnessed_nsec / SECOND, used = run->after.user + run->after.system;
 
     if (counters->witness == PAPI_NULL)
         return;
     if (counters->target->kind == TARGET_PROCESS && counted == 0)
         results_note(counters->results, "The process did not run while it was counted.");
-    if (counters_missed_command(counters) || (counters->target->kind == TARGET_COMMAND && used > 2 * counted + 0.05))
+    if (counters->target->kind == TARGET_COMMAND && (counted == 0 || used > 2 * counted + 0.05))
         results_note(counters->results,
                      "The counters saw %s of the command's %s of CPU time. The kernel does not let them follow a "
                      "program that is set-uid, set-gid or unreadable; count such a program as its owner.",
