@@ -58,6 +58,18 @@ falls_back_on_the_defaults_if_every_event_is_bad() {
     expect_query 'named("work") | has("PAPI_TOT_INS") or has("perf::TASK-CLOCK")' true
 }
 
+a_refusal_that_regions_get_around_ends_no_program() {
+    need jq
+    export SIM_MACHINE=server SIM_WORK_PER_READ=1000
+    PAPI_EVENTS=NO_SUCH_EVENT,r01c4,r02c4,r04c4,r08c4,r10c4,r20c4
+    run_ok scripted_steps exit-on-errors +work -work
+    expect_err multiplexed
+    expect_query '.event_definitions.r20c4.multiplexed' yes
+    run scripted_steps exit-on-errors +work -other
+    expect_status 1
+    expect_err "Invalid argument: no region named 'other'"
+}
+
 refuses_an_event_that_is_a_ratio() {
     printf 'CPU,*\nEVENT,SHARE,DERIVED_INFIX,100*N0/N1,perf::MINOR-FAULTS,perf::PAGE-FAULTS\n' >events.csv
     printf 'EVENT,BYTES,DERIVED_INFIX,4096*N0,perf::PAGE-FAULTS\n' >>events.csv
@@ -293,6 +305,7 @@ prints_only_when_asked() {
 
 run_cases writes_papis_layout_and_nothing_else measures_time defaults_to_events_that_count \
     names_a_bad_event_once_and_counts_the_rest falls_back_on_the_defaults_if_every_event_is_bad \
+    a_refusal_that_regions_get_around_ends_no_program \
     refuses_an_event_that_is_a_ratio keeps_the_value_at_the_end_of_an_instant_event counts_several_components \
     measures_time_where_nothing_counts reads_count_from_the_beginning keeps_a_bounded_number_of_reads \
     the_first_region_counts_only_its_own_faults a_parent_is_not_charged_for_its_childrens_entries folds_later_calls \

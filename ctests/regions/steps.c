@@ -102,6 +102,12 @@ static void shut_down(long long unused)
     PAPI_shutdown();
 }
 
+static void exit_on_errors(long long unused)
+{
+    (void)unused;
+    CHECK_OK(PAPI_set_debug(PAPI_VERB_ESTOP));
+}
+
 static void print_usage(long long unused)
 {
     struct rusage usage;
@@ -162,6 +168,7 @@ static const struct action {
     {"own-start", start_own_set},
     {"own-stop", stop_own_set},
     {"shutdown", shut_down},
+    {"exit-on-errors", exit_on_errors},
     {"usage", print_usage},
     {"close", close_descriptors},
     {"locale", take_locale},

@@ -5,6 +5,7 @@
 
 #include "api/debug.h"
 #include "api/guard.h"
+#include "api/implicit.h"
 #include "papi_ext.h"
 
 static const char *const texts[PAPI_NUM_ERRORS] = {
@@ -42,6 +43,7 @@ static const char *const texts[PAPI_NUM_ERRORS] = {
 static atomic_int level = PAPI_QUIET;
 static _Atomic PAPI_debug_handler_t handler;
 static _Thread_local int last_code;
+static _Thread_local bool hushed;
 
 /* NULL past the last code: programs find the end of the list that way. */
 char *PAPI_strerror(int code)
@@ -79,16 +81,23 @@ int debug_note(int code)
     return code;
 }
 
+bool implicit_hush(bool hush)
+{
+    bool before = hushed;
+
+    hushed = hush;
+    return before;
+}
+
 int debug_report(int code)
 {
-    static _Thread_local bool reporting;
     int saved = errno;
 
     /* A call that fails inside the program's handler does not call it again. */
-    if (debug_note(code) < 0 && !reporting) {
-        reporting = true;
+    if (debug_note(code) < 0 && !hushed) {
+        hushed = true;
         debug_get().handler(code);
-        reporting = false;
+        hushed = false;
     }
     errno = saved;
     return code;

@@ -2,6 +2,8 @@
 #ifndef API_IMPLICIT_H
 #define API_IMPLICIT_H
 
+#include <stdbool.h>
+
 #include "papi.h"
 
 /* Initialises the library if nobody has, without fixing the layout of its structures. level is
@@ -14,6 +16,10 @@ unsigned implicit_generation(void);
 
 /* Has PAPI_shutdown call the hook first, without the lock and while every set still works. There is one hook. */
 void implicit_before_shutdown(void (*hook)(void));
+
+/* While hushed, this thread's failures do not reach the debug handler, which may end the program. That is for calls
+ * whose refusal the caller gets around. Gives the setting to restore. */
+bool implicit_hush(bool hush);
 
 /* PAPI_get_event_info in this build's layout, whichever one the program asked for. */
 int implicit_event_info(int code, PAPI_event_info_t *info);

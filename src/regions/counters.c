@@ -147,6 +147,7 @@ static int start_set(struct region_counters *counters, struct region_set *set)
 void region_counters_start(struct region_counters *counters)
 {
     int status = implicit_init(PAPI_HIGH_LEVEL_INITED);
+    bool hushed = implicit_hush(true);
 
     counters->generation = implicit_generation();
     counters->running = true;
@@ -156,6 +157,7 @@ void region_counters_start(struct region_counters *counters)
             drop(counters, set);
     }
     counters->direct_set = counters->plain && counters->set_count == 1 ? counters->sets->handle : PAPI_NULL;
+    implicit_hush(hushed);
 }
 
 void region_counters_stop(struct region_counters *counters)

@@ -216,6 +216,7 @@ static int choose_events(void)
     const char *list = getenv("PAPI_EVENTS");
     size_t most = list ? strnlen(list, MAX_REGION_EVENTS) : 0;
     PAPI_event_info_t *info = malloc(sizeof *info); /* too large for a small thread's stack */
+    bool hushed = implicit_hush(true);
     int status;
 
     region_settings.events = calloc(most + DEFAULT_EVENTS, sizeof *region_settings.events);
@@ -226,6 +227,7 @@ static int choose_events(void)
         status = add_if_none(software_defaults, info);
     if (status == PAPI_OK && region_settings.countable == 0)
         region_warn("regions measure only time: %s", error_text());
+    implicit_hush(hushed);
     free(info);
     return status;
 }
