@@ -26,15 +26,11 @@ static _Thread_local struct {
     struct interval total;
 } rate;
 
-/* A failed query would end a program that asked for PAPI_VERB_ESTOP. */
 static bool has_reference_cycles(void)
 {
     static atomic_bool warned;
-    static PAPI_event_info_t info; /* too large for a small thread's stack; the lock guards it */
+    bool available = PAPI_query_event(PAPI_REF_CYC) == PAPI_OK;
 
-    api_enter();
-    bool available = implicit_event_info(PAPI_REF_CYC, &info) == PAPI_OK && info.count > 0;
-    api_leave(PAPI_OK);
     if (!available)
         warn_once(&warned, "PAPI_epc gives 0 reference cycles, since PAPI_REF_CYC cannot count here");
     return available;

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/error.h"
 
@@ -180,6 +181,19 @@ bool formula_is_linear(const struct formula *formula)
             stack[depth - 1] = shape_of_result(stack[depth - 1], step.operation, stack[depth]);
     }
     return stack[0] == LINEAR;
+}
+
+bool formula_describes_count(const char *derived, const char *postfix, int term_count)
+{
+    struct formula *formula;
+
+    if (strstr(derived, "_PS"))
+        return false;
+    if (!*postfix || formula_compile(DERIVED_POSTFIX, postfix, term_count, &formula) != PAPI_OK)
+        return true;
+    bool linear = formula_is_linear(formula);
+    formula_free(formula);
+    return linear;
 }
 
 bool formula_postfix(const struct formula *formula, char *text, size_t size)

@@ -46,6 +46,9 @@ bool formula_is_first_term(const struct formula *formula);
 /* Whether it only adds and subtracts multiples of terms, so that it stands for a count. */
 bool formula_is_linear(const struct formula *formula);
 
+/* The same for an event as PAPI_get_event_info describes it. */
+bool formula_describes_count(const char *derived, const char *postfix, int term_count);
+
 /* Term k is values[positions[k]]. It neither allocates nor traps, so a signal handler may call it.
  * A division by zero gives the quotient 0. Only the result is truncated, and it stops at the ends of the range. */
 long long formula_evaluate(const struct formula *formula, const long long *values, const int *positions,

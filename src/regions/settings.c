@@ -57,21 +57,6 @@ void region_event_failed(struct region_event *event, const char *reason)
     region_say("Warning", "%s is not counted: %s", event->name, reason);
 }
 
-/* The difference between two values of a ratio means nothing. */
-static bool is_ratio(const PAPI_event_info_t *info)
-{
-    struct formula *formula;
-    bool linear;
-
-    if (strstr(info->derived, "_PS"))
-        return true;
-    if (!info->postfix[0] || formula_compile(DERIVED_POSTFIX, info->postfix, (int)info->count, &formula) != PAPI_OK)
-        return false;
-    linear = formula_is_linear(formula);
-    formula_free(formula);
-    return !linear;
-}
-
 static int look_up(struct region_event *event, PAPI_event_info_t *info)
 {
     int status = PAPI_event_name_to_code(event->name, &event->code);
@@ -82,7 +67,8 @@ static int look_up(struct region_event *event, PAPI_event_info_t *info)
         status = implicit_event_info(event->code, info);
     if (status != PAPI_OK)
         return status;
-    if (is_ratio(info))
+    /* The difference between two values of a ratio means nothing. */
+    if (!formula_describes_count(info->derived, info->postfix, (int)info->count))
         return fail(PAPI_EINVAL, "its formula gives a rate or a ratio, not a count; list its terms instead");
     for (int i = 0; i < region_settings.countable; i++)
         if (region_settings.events[i].code == event->code)

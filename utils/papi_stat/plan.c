@@ -129,13 +129,8 @@ static void check_adds_up(const struct counters *counters, const struct event_re
                           const PAPI_event_info_t *info)
 {
     const struct target *target = counters->target;
-    bool is_count = !strstr(info->derived, "_PS");
-    struct formula *formula;
+    bool is_count = formula_describes_count(info->derived, info->postfix, (int)info->count);
 
-    if (*info->postfix && formula_compile(DERIVED_POSTFIX, info->postfix, (int)info->count, &formula) == PAPI_OK) {
-        is_count = formula_is_linear(formula);
-        formula_free(formula);
-    }
     if (!is_count && (counters->in_intervals || next_cpu(target, event, next_cpu(target, event, NO_CPU)) != NO_CPU))
         die("%s is a rate or a ratio, which cannot be added up over %s; name its terms instead", event->name,
             counters->in_intervals ? "intervals" : "CPUs");
