@@ -9,7 +9,7 @@ enum { MAX_METRICS = 64, METRIC_WALL_TIME = -1 };
 struct metric {
     char key[32];   /* for machines: "cpu_use" */
     char label[32]; /* for people: "CPU use" */
-    char unit[16];  /* "%", "GHz" or "" */
+    char unit[16];  /* "%", "MFLOP/s" or "" */
     double scale;
     int numerator, denominator; /* indexes into the events; the denominator may be METRIC_WALL_TIME */
 };

@@ -128,9 +128,6 @@ int report_metrics(const struct results *results, struct metric metrics[MAX_METR
     }
     int found = metrics_find(names, results->count, metrics);
     for (int i = 0; i < found; i++) {
-        /* CPU time is that of all modes, so the cycles of one would give too low a rate. */
-        if (!strcmp(metrics[i].key, "clock_rate") && strcmp(domain_word(results->domain), "all") != 0)
-            continue;
         metrics[kept] = metrics[i];
         values[kept] = metric_value(&metrics[i], counts, (double)results->wall.mean);
         kept += !isnan(values[kept]);
