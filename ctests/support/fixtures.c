@@ -1,6 +1,7 @@
 #include "support/fixtures.h"
 
 #include <dirent.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -31,9 +32,10 @@ int set_with(const char *const *names)
 }
 
 #if defined(__SANITIZE_THREAD__) && (defined(__x86_64__) || defined(__aarch64__))
-/* ThreadSanitizer's versions of these write to its shadow memory. */
+/* ThreadSanitizer's versions of these write to its shadow memory. It holds signals back until a call that it wraps,
+ * so the empty kill lets in those that the faults raised. */
 #define mmap(...) ((void *)syscall(SYS_mmap, __VA_ARGS__))
-#define munmap(...) syscall(SYS_munmap, __VA_ARGS__)
+#define munmap(...) (kill(getpid(), 0), syscall(SYS_munmap, __VA_ARGS__))
 #endif
 
 /* A sanitizer's shadow memory would fault as well. */
