@@ -20,6 +20,12 @@ void watch_allocations(long *made, long failing)
     failing_count = failing;
 }
 
+/* After the library's destructors, and before a coverage build's runtime, which does not check its allocations. */
+__attribute__((destructor(101))) static void stop_watching(void)
+{
+    count = NULL;
+}
+
 int live_allocations(void)
 {
     return live_count;
