@@ -169,15 +169,23 @@ static int enter_folder(struct placement *place)
 {
     for (int attempt = 1; !enter_own_archive(place); attempt++) {
         struct owner owner;
+        int latest;
 
         strcpy(place->names->folder, LATEST);
         if (mkdirat(place->parent, LATEST, 0777) != 0 && errno != EEXIST)
             return errno;
-        if ((place->folder = open_folder(place->parent, LATEST)) < 0) {
+        if ((latest = open_folder(place->parent, LATEST)) < 0) {
             if (errno != ENOENT || attempt >= MAX_ATTEMPTS)
                 return errno;
             continue;
         }
+        /* If the run's folder was set aside since the last look, claiming this one would split the run in two. */
+        if (enter_own_archive(place)) {
+            close(latest);
+            break;
+        }
+        strcpy(place->names->folder, LATEST);
+        place->folder = latest;
         owner = owner_of(place, true);
         if (is_ours(place, &owner) || attempt >= MAX_ATTEMPTS || !set_aside(place, &owner))
             break;
