@@ -53,8 +53,10 @@ $(FUZZERS): %: %.o
 
 chosen = $(sort $(if $(ONLY),$(foreach test,$1,$(foreach word,$(ONLY),$(if $(findstring $(word),$(test)),$(test)))),$1))
 TEST_SETTINGS = HAVE_JANSSON=$(HAVE_JANSSON) HAVE_EXPAT=$(HAVE_EXPAT) COMPONENTS='$(COMPONENTS)'
-RUN_TESTS = $(TEST_SETTINGS) $(foreach name,CC CXX FC MPICC CPPFLAGS CFLAGS FCFLAGS LDFLAGS LIBRARY_LIBS,\
-	$(name)='$($(name))') $(srcdir)/ctests/run
+# Commands with no run path would find no library, or an installed PAPI.
+TEST_LIBRARY_PATH = $(if $(USE_RPATH),,LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:-$$PWD/lib}")
+RUN_TESTS = $(TEST_SETTINGS) $(TEST_LIBRARY_PATH) \
+	$(foreach name,CC CXX FC MPICC CPPFLAGS CFLAGS FCFLAGS LDFLAGS LIBRARY_LIBS,$(name)='$($(name))') $(srcdir)/ctests/run
 
 .PHONY: test check test-slow test-programs
 test-programs: all $(TEST_HELPERS) $(TESTS) $(HOST_TESTS) $(GUEST_TESTS) $(SLOW_TESTS)

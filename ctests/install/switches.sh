@@ -32,6 +32,15 @@ least_build_in_tree() {
     expect_out 'kernel\.c'
 }
 
+# As the Debian package is built.
+commands_with_no_run_path_are_tested() {
+    configure --disable-rpath --enable-shared FC=no
+    expect_status 0
+    run_ok env -u LD_LIBRARY_PATH make -s -j2 test ONLY=commands/conventions
+    run_ok readelf -d bin/papi_avail
+    expect_no_out 'RUNPATH|RPATH'
+}
+
 field_report_3_static_arm64_build_counts_in_the_guest() {
     need aarch64-linux-gnu-gcc qemu-system-aarch64 cpio pkg-config
     guest=$TALLY_SOURCE/tools/pmu-guest
@@ -57,4 +66,5 @@ field_report_3_static_arm64_build_counts_in_the_guest() {
     expect_out '^unavailable'
 }
 
-run_cases least_build_in_tree field_report_3_static_arm64_build_counts_in_the_guest
+run_cases least_build_in_tree commands_with_no_run_path_are_tested \
+    field_report_3_static_arm64_build_counts_in_the_guest
