@@ -126,6 +126,7 @@ TALLY_OPTIONAL([jansson], [jansson.h], [json_dumpf], [libjansson-dev (jansson-de
     [--json and papi_report])
 TALLY_OPTIONAL([expat], [expat.h], [XML_ParserCreate], [libexpat1-dev (expat-devel on Red Hat)],
     [papi_stat's XML event lists])
+TALLY_OPTIONAL([dw], [elfutils/libdwfl.h], [dwfl_begin], [libdw-dev (elfutils-devel on Red Hat)], [papi_record])
 LDFLAGS=$plain_LDFLAGS
 
 AC_CONFIG_FILES([Makefile])

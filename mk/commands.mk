@@ -1,7 +1,7 @@
 # The commands: utils/papi_NAME.c or utils/papi_NAME/*.c becomes bin/papi_NAME.
 #
-# Each is linked with what it uses of utils/common and of the library's leaf modules (src/os, src/definitions and the
-# table). A leaf's failure leaves its sentence in the command's own error_text(), not in PAPIX_last_error().
+# Each is linked with what it uses of utils/common and of the library's leaf modules (src/os, src/values, src/definitions,
+# src/measure and the table). A leaf's failure leaves its sentence in the command's own error_text(), not in PAPIX_last_error().
 #
 # A utils/*/build.mk may set:
 #   papi_NAME_OBJECTS += ...      more objects, such as $(call objects,SOURCES) or obj/embedded/PATH.o
@@ -25,7 +25,8 @@ all: commands
 commands: $(COMMAND_PROGRAMS)
 
 obj/utils/common.a: $(call objects,$(call sources,utils/common/*.c))
-obj/utils/leaves.a: $(call objects,$(call sources,src/os/*.c src/definitions/*.c)) obj/embedded/papi_events.csv.o
+obj/utils/leaves.a: $(call objects,$(call sources,src/os/*.c src/values/*.c src/definitions/*.c src/measure/*.c)) \
+	obj/embedded/papi_events.csv.o
 obj/utils/common.a obj/utils/leaves.a:
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^

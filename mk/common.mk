@@ -1,7 +1,7 @@
 # What every fragment may use, and the lists that it may add to. Paths are relative to the build folder, where
 # objects and test programs go under obj/, commands in bin/ and libraries in lib/.
 #
-# A fragment is one of the mk/ files that Makefile.in names, or a build.mk in src/*, components/*, examples, bench,
+# A fragment is one of the mk/ files that Makefile.in names, or a build.mk in src/*, components/*, examples, bench, bench/*,
 # ctests or ctests/*. Fragments are read after this file and before the rules that use the lists.
 #
 # To build:    all: FILE
@@ -36,6 +36,7 @@ programs = $(patsubst %.c,obj/%,$(call sources,$1))
 
 # WARNINGS is for the command line: `make WARNINGS='-Wconversion -Werror'`.
 C_OPTIONS = -std=c11 -D_GNU_SOURCE $(if $(HAVE_JANSSON),-DHAVE_JANSSON) $(if $(HAVE_EXPAT),-DHAVE_EXPAT) \
+	$(if $(HAVE_DW),-DHAVE_DW) \
 	$(addprefix -I$(srcdir)/,src/include src .) $(TEST_CPPFLAGS) $(EXTRA_CPPFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(C_OPTIONS) -Wall -Wextra $(WARNINGS) -fvisibility=hidden -fno-common -MMD -MP \
 	$(CFLAGS) -fPIC $(LATE_CFLAGS)
@@ -55,7 +56,7 @@ obj/embedded/%.o: obj/embedded/%.c Makefile
 
 -include $(shell find obj -name '*.d' 2>/dev/null)
 
-LIBRARY_SOURCES := $(call sources,src/*/*.c libpfm4/*.c $(patsubst %,components/%/*.c,perf_common $(COMPONENTS)))
+LIBRARY_SOURCES := $(call sources,src/*/*.c libpfm4/*.c $(patsubst %,components/%/*.c,*_common $(COMPONENTS)))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) obj/embedded/papi_events.csv.o
 LIBRARY_LIBS := $(strip $(PFM_LDFLAGS) -lpfm -ldl -lpthread -lrt)
 

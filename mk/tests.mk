@@ -52,7 +52,7 @@ $(FUZZERS): %: %.o
 	$(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXTRA_LIBS) -o $@
 
 chosen = $(sort $(if $(ONLY),$(foreach test,$1,$(foreach word,$(ONLY),$(if $(findstring $(word),$(test)),$(test)))),$1))
-TEST_SETTINGS = HAVE_JANSSON=$(HAVE_JANSSON) HAVE_EXPAT=$(HAVE_EXPAT) COMPONENTS='$(COMPONENTS)'
+TEST_SETTINGS = HAVE_JANSSON=$(HAVE_JANSSON) HAVE_EXPAT=$(HAVE_EXPAT) HAVE_DW=$(HAVE_DW) COMPONENTS='$(COMPONENTS)'
 # Commands with no run path would find no library, or an installed PAPI.
 TEST_LIBRARY_PATH = $(if $(USE_RPATH),,LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:-$$PWD/lib}")
 RUN_TESTS = $(TEST_SETTINGS) $(TEST_LIBRARY_PATH) \

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 static _Thread_local char sentence[ERROR_SIZE];
+static _Thread_local PAPIX_cause_t last_cause;
 
 static void write_sentence(size_t start, const char *format, va_list arguments)
 {
@@ -29,6 +30,53 @@ void error_set(const char *format, ...)
     va_start(arguments, format);
     write_sentence(0, format, arguments);
     va_end(arguments);
+    last_cause = PAPIX_CAUSE_OTHER;
+}
+
+void error_set_because(PAPIX_cause_t cause, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_sentence(0, format, arguments);
+    va_end(arguments);
+    last_cause = cause;
+}
+
+void error_set_cause(PAPIX_cause_t cause)
+{
+    last_cause = cause;
+}
+
+PAPIX_cause_t error_cause(void)
+{
+    return sentence[0] ? last_cause : PAPIX_CAUSE_NONE;
+}
+
+PAPIX_cause_t cause_of_code(int code)
+{
+    switch (code) {
+    case PAPI_EINVAL:
+    case PAPI_ENOEVST:
+    case PAPI_ENOINIT:
+    case PAPI_ENOCMP:
+    case PAPI_EISRUN:
+    case PAPI_ENOTRUN:
+    case PAPI_ECOMBO:
+        return PAPIX_CAUSE_BAD_USE;
+    case PAPI_ENOMEM:
+        return PAPIX_CAUSE_NO_MEMORY;
+    case PAPI_EPERM:
+        return PAPIX_CAUSE_FORBIDDEN;
+    case PAPI_ECLOST:
+        return PAPIX_CAUSE_COUNTERS_TAKEN;
+    case PAPI_ECNFLCT:
+        return PAPIX_CAUSE_DOES_NOT_FIT;
+    case PAPI_ECMP_DISABLED:
+        return PAPIX_CAUSE_TURNED_OFF;
+    default:
+        return PAPIX_CAUSE_OTHER;
+    }
 }
 
 void error_append(const char *format, ...)

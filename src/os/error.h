@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "arch/arch.h"
-#include "papi.h"
+#include "papi_ext.h"
 
 enum { ERROR_SIZE = PAPI_HUGE_STR_LEN };
 
@@ -15,8 +15,17 @@ void error_append(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *error_text(void);
 void error_clear(void);
 
-/* Records the cause and the remedy, with no full stop, and gives the code. */
-#define fail(code, ...) (error_set(__VA_ARGS__), (code))
+/* error_set makes the cause PAPIX_CAUSE_OTHER. To put a sentence inside another, keep its cause with fail_within. */
+PAPIX_cause_t error_cause(void);
+void error_set_cause(PAPIX_cause_t cause);
+void error_set_because(PAPIX_cause_t cause, const char *format, ...) PRINTF_LIKE(2, 3);
+PAPIX_cause_t cause_of_code(int code);
+
+/* Each records why and what to do, with no full stop, and gives the code. fail takes the cause that the code implies.
+ */
+#define fail_because(cause, code, ...) (error_set_because(cause, __VA_ARGS__), (code))
+#define fail(code, ...) fail_because(cause_of_code(code), code, __VA_ARGS__)
+#define fail_within(code, ...) fail_because(error_cause(), code, __VA_ARGS__)
 #define fail_no_memory() fail(PAPI_ENOMEM, "out of memory; free some, or raise the limit that ulimit -v shows")
 #define fail_null(argument) fail(PAPI_EINVAL, "the argument '%s' is NULL", argument)
 
