@@ -144,10 +144,20 @@ static void a_typing_error_gets_the_nearest_name(void)
     }
 }
 
+static bool cpu_flags_name_a_hypervisor(void)
+{
+    char text[8192] = "";
+    FILE *file = fopen("/proc/cpuinfo", "r");
+
+    CHECK(file && fread(text, 1, sizeof text - 1, file) > 0);
+    fclose(file);
+    return strstr(text, " hypervisor") != NULL;
+}
+
 static void a_preset_without_a_pmu_names_the_hypervisor(void)
 {
     need_event(FAULTS);
-    if (PAPI_query_event(PAPI_TOT_CYC) == PAPI_OK || !PAPI_get_hardware_info()->virtualized)
+    if (kernel_can(CAN_OPEN_HARDWARE) || !cpu_flags_name_a_hypervisor())
         skip("this is no virtual machine without a PMU");
     CHECK_EQ(PAPI_query_event(PAPI_TOT_CYC), PAPI_ENOEVNT);
     CHECK_REASON("virtual machine with no PMU");

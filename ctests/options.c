@@ -270,8 +270,8 @@ static void counts_one_cpu_or_all(void)
     PAPI_option_t option = {.cpu = {one, (unsigned)sched_getcpu()}};
     long long clocks[2], start = PAPI_get_real_nsec(), cpus = sysconf(_SC_NPROCESSORS_ONLN);
 
-    if (PAPI_set_opt(PAPI_CPU_ATTACH, &option) == PAPI_EPERM)
-        skip("%s", PAPIX_last_error());
+    need_kernel(CAN_COUNT_WHOLE_CPUS);
+    CHECK_OK(PAPI_set_opt(PAPI_CPU_ATTACH, &option));
     CHECK_EQ(PAPI_get_opt(PAPI_CPU_ATTACH, &option), 1);
     CHECK_OK(set_granularity(all, PAPI_GRN_SYS_CPU));
     CHECK_OK(PAPI_start(one));

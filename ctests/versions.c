@@ -57,8 +57,8 @@ static void an_old_caller_gets_its_own_layouts_and_numbers(void)
     CHECK_OK(PAPI_get_event_info(code, &info));
     CHECK(info.event_type & OLD_BIT_BR);
     CHECK(bytes[OLD_EVENT_INFO_SIZE - 1] == 0 && bytes[OLD_EVENT_INFO_SIZE] == 0xaa);
-    if (PAPI_event_name_to_code("perf::PERF_COUNT_HW_CACHE_L1D", &code) != PAPI_OK)
-        skip("%s", PAPIX_last_error());
+    need_kernel(CAN_COUNT_SOFTWARE);
+    CHECK_OK(PAPI_event_name_to_code("perf::PERF_COUNT_HW_CACHE_L1D", &code));
     CHECK_OK(PAPI_enum_event(&code, OLD_ENUM_UMASKS));
     memcpy(&limit, (const char *)PAPI_get_component_info(0) + OLD_NUM_MPX_CNTRS, sizeof limit);
     CHECK_EQ(limit, PAPI_get_opt(PAPI_MAX_MPX_CTRS, NULL));

@@ -38,6 +38,7 @@ contains
   logical function begins(name, needed_event)
     character(len=*), intent(in) :: name
     character(len=*), intent(in), optional :: needed_event
+    integer :: refused
 
     call conclude()
     failed = .false.
@@ -47,9 +48,10 @@ contains
     call expect(check == PAPI_VER_CURRENT, 'library_init')
     set = PAPI_NULL
     call PAPIF_create_eventset(set, check); call ok('create_eventset')
-    check = PAPI_OK
-    if (present(needed_event)) call PAPIF_query_named_event(needed_event, check)
-    begins = check == PAPI_OK .or. failed
+    refused = 0
+    if (present(needed_event)) call execute_command_line('"$TALLY_BUILD"/obj/ctests/support/bin/kernel_can count-' // &
+      merge('hardware', 'software', index(needed_event, 'PAPI_') == 1), exitstat=refused)
+    begins = refused /= 1 .or. failed
     if (begins) current = name
     if (.not. begins) print '(5a)', 'SKIP fortran/', name, ': ', needed_event, ' cannot count here'
   end function

@@ -64,8 +64,53 @@ skip_under_tsan() {
     case ${CFLAGS:-} in *-fsanitize=thread*) skip "ThreadSanitizer $1" ;; esac
 }
 
+need_any_guest() {
+    [ "$TALLY_GUEST" = 1 ] || skip "needs an emulated PMU of make test-guest"
+}
+
+# The arm64 guest, whose counts are exact and whose events and counters are known.
 need_guest() {
-    [ "$TALLY_GUEST" = 1 ] || skip "needs the emulated PMU of make test-guest"
+    need_any_guest
+    [ "$(uname -m)" = aarch64 ] || skip "needs the events and counters of the arm64 guest"
+}
+
+# kernel_can ABILITY: asks the kernel, so that the library is not its own witness. bin/kernel_can.c names the abilities.
+kernel_can() {
+    check_answer=0
+    check_reason=$("$TALLY_BUILD/obj/ctests/support/bin/kernel_can" "$1") || check_answer=$?
+    [ "$check_answer" -le 1 ] || fail "the kernel could not be asked about $1"
+    return "$check_answer"
+}
+
+need_kernel() {
+    kernel_can "$1" || skip "$check_reason"
+}
+
+need_software_events() { need_kernel count-software; }
+need_pmu() { need_kernel count-hardware; }
+has_pmu() { kernel_can count-hardware; }
+
+# Only for a case that is about the absence.
+need_no_pmu() {
+    ! kernel_can open-hardware || skip "this machine has a hardware PMU"
+}
+
+need_root() {
+    [ "$(id -u)" = 0 ] || skip "needs root"
+}
+
+# linux_is_at_least MAJOR MINOR
+linux_is_at_least() {
+    uname -r | awk -F. -v major="$1" -v minor="$2" '{ exit !($1 > major || ($1 == major && $2 + 0 >= minor)) }'
+}
+
+need_json() {
+    [ -n "$HAVE_JANSSON" ] || skip "built without jansson"
+}
+
+# The flags of a sanitizer or of coverage bring a library of their own, and page faults.
+need_plain_build() {
+    case "$CFLAGS $LDFLAGS" in *-fsanitize* | *--coverage*) skip "this build is instrumented" ;; esac
 }
 
 # expect COMMAND...: it must succeed, as in `expect [ -s report.json ]`.

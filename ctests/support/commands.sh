@@ -1,31 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # What the tests of the commands share. Source it after check.sh.
 
-# Asked of the kernel, so that the commands are not their own witness.
-has_pmu() {
-    for pmu in /sys/bus/event_source/devices/cpu /sys/bus/event_source/devices/*/cpus; do
-        [ ! -e "$pmu" ] || return 0
-    done
-    return 1
-}
-
-need_pmu() {
-    has_pmu || skip "this machine has no hardware PMU"
-}
-
-need_no_pmu() {
-    ! has_pmu || skip "this machine has a hardware PMU"
-}
-
-need_software_events() {
-    [ "$(id -u)" = 0 ] || [ "$(cat /proc/sys/kernel/perf_event_paranoid)" -le 2 ] ||
-        skip "perf_event_paranoid forbids counting"
-}
-
-need_json() {
-    [ -n "$HAVE_JANSSON" ] || skip "built without jansson"
-}
-
 # expect_json FILTER: jq finds it true of the last output.
 expect_json() {
     need jq

@@ -11,17 +11,10 @@ setting() {
     sed -n "s/^$1 := *//p" Makefile
 }
 
-# The flags of a sanitizer or of coverage bring a library of their own, and page faults.
-need_plain_build() {
-    case $LDFLAGS in
-    *-fsanitize* | *--coverage*) skip "this build is instrumented" ;;
-    esac
-}
-
 # expect_counts PROGRAM: one built from ctests/install/client, which prints the count of touching 1000 pages.
 expect_counts() {
+    need_software_events
     run env -u LD_LIBRARY_PATH "$@"
-    [ "${status:?}" != 77 ] || skip "$(cat "${err:?}")"
     expect_status 0
     expect_range "$(tr -d ' ' <"${out:?}")" 1000 1100
 }

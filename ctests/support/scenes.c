@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -71,10 +72,28 @@ void skip_under_tsan(const char *reason)
 #endif
 }
 
-void need_emulator(void)
+void need_any_emulator(void)
 {
     if (!getenv("TALLY_GUEST"))
-        skip("it needs the emulated PMU of 'make test-guest'");
+        skip("it needs an emulated PMU of 'make test-guest'");
+}
+
+void need_emulator(void)
+{
+    need_any_emulator();
+#ifndef __aarch64__
+    skip("it needs the events and counters of the arm64 guest");
+#endif
+}
+
+bool linux_is_at_least(int major, int minor)
+{
+    struct utsname system;
+    char *rest;
+
+    CHECK_OK(uname(&system));
+    long running = strtol(system.release, &rest, 10);
+    return running > major || (running == major && strtol(rest + 1, NULL, 10) >= minor);
 }
 
 void capture_errors(void)

@@ -34,8 +34,13 @@ void become_restricted_user(void);
 /* The reason completes "ThreadSanitizer ...". */
 void skip_under_tsan(const char *reason);
 
-/* Skips the case outside the emulator, whose counts are exact and whose counters are known. */
+/* Skips the case outside the arm64 guest, whose counts are exact and whose events and counters are known. */
 void need_emulator(void);
+
+/* The POWER and RISC-V guests will do too. docs/cross-compiling.md says what each can count. */
+void need_any_emulator(void);
+
+bool linux_is_at_least(int major, int minor);
 
 /* The text holds what was written to standard error since the first call. */
 void capture_errors(void);

@@ -6,14 +6,14 @@
 
 #include <papi.h>
 
-enum { PAGES = 1000, SKIPPED = 77 };
+enum { PAGES = 1000 };
 
 static void check(int status)
 {
     if (status >= 0)
         return;
     PAPI_perror("count");
-    exit(status == PAPI_EPERM || status == PAPI_ECMP_DISABLED ? SKIPPED : EXIT_FAILURE);
+    exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
