@@ -11,18 +11,18 @@ enum { REMEMBERED_PMUS = 64, FIRST_ATTR_SIZE = 64 };
 /* What software events cannot have, no event can. */
 static unsigned kernel_lacks;
 static unsigned pmu_lacks[REMEMBERED_PMUS];
-static uint32_t attr_size = sizeof(struct event_attr);
+static uint32_t attr_size = sizeof(struct perf_event_attr);
 
 void descriptors_forget(void)
 {
     kernel_lacks = 0;
     memset(pmu_lacks, 0, sizeof pmu_lacks);
-    attr_size = sizeof(struct event_attr);
+    attr_size = sizeof(struct perf_event_attr);
 }
 
 static unsigned dispensable(const struct encoding *encoding)
 {
-    const struct event_attr *attr = &encoding->attr;
+    const struct perf_event_attr *attr = &encoding->attr;
     bool has_levels = attr->exclude_user || attr->exclude_kernel;
 
     return (encoding->family == FAMILY_SOFTWARE ? OPEN_FLAGS : 0U) |
@@ -30,7 +30,7 @@ static unsigned dispensable(const struct encoding *encoding)
            (attr->exclude_hv ? HYPERVISOR_BIT : 0U) | (encoding->levels_optional && has_levels ? LEVEL_BITS : 0U);
 }
 
-static bool fits(const struct event_attr *attr, uint32_t size)
+static bool fits(const struct perf_event_attr *attr, uint32_t size)
 {
     for (size_t i = size; i < sizeof *attr; i++)
         if (((const unsigned char *)attr)[i])
@@ -40,8 +40,8 @@ static bool fits(const struct event_attr *attr, uint32_t size)
 
 static int open_without(const struct encoding *encoding, unsigned lacks, struct place place, int leader)
 {
-    unsigned long flags = lacks & OPEN_FLAGS ? 0 : OPEN_CLOSE_ON_EXEC;
-    struct event_attr attr = encoding->attr;
+    unsigned long flags = lacks & OPEN_FLAGS ? 0 : PERF_FLAG_FD_CLOEXEC;
+    struct perf_event_attr attr = encoding->attr;
 
     lacks &= dispensable(encoding);
     if (lacks & GUEST_BITS)
@@ -115,9 +115,9 @@ void encoding_set_domain(struct encoding *encoding, int domain)
 struct encoding descriptor_probe(int domain)
 {
     struct encoding probe = {
-        .attr = {.type = TYPE_SOFTWARE, .config = SW_TASK_CLOCK, .exclude_guest = 1},
+        .attr = {.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_TASK_CLOCK, .exclude_guest = 1},
         .family = FAMILY_SOFTWARE,
-        .pmu = TYPE_SOFTWARE,
+        .pmu = PERF_TYPE_SOFTWARE,
         .cpu = -1,
         .guest_optional = true,
     };

@@ -4,20 +4,20 @@
 
 /* False where the event is off the PMU or the kernel has withdrawn user access, which it may do at any time. The
  * kernel changes the sequence number whenever it moves the event or updates the page. */
-static ALWAYS_INLINE bool read_total(const volatile struct event_page *page, uint64_t *total)
+static ALWAYS_INLINE bool read_total(const volatile struct perf_event_mmap_page *page, uint64_t *total)
 {
-    const struct event_page *fields = (const struct event_page *)page;
+    const struct perf_event_mmap_page *fields = (const struct perf_event_mmap_page *)page;
     uint32_t sequence;
 
     do {
-        sequence = page->sequence;
+        sequence = page->lock;
         atomic_signal_fence(memory_order_seq_cst);
         if (UNLIKELY(!(fields->capabilities & CAPABILITY_USER_READ) ||
-                     !arch_read_counter(fields->index, &fields->counter_width, total)))
+                     !arch_read_counter(fields->index, &fields->pmc_width, total)))
             return false;
         *total += (uint64_t)fields->offset;
         atomic_signal_fence(memory_order_seq_cst);
-    } while (UNLIKELY(page->sequence != sequence));
+    } while (UNLIKELY(page->lock != sequence));
     return true;
 }
 
@@ -85,20 +85,20 @@ static int mapped_start(struct counters *counters)
     int status = UNLIKELY(set->has_periods) ? periods_restart(set) : PAPI_OK;
 
     if (LIKELY(status == PAPI_OK))
-        status = group_switch(set->legs, EVENT_IOC_ENABLE);
+        status = group_switch(set->legs, PERF_EVENT_IOC_ENABLE);
     return LIKELY(status == PAPI_OK) ? take_baseline(set) : start_failed(set, status);
 }
 
 static OUT_OF_LINE int stop_by_read(struct perf_counters *set, long long *value, struct tap *tap)
 {
-    int status = read_rest(set, value, tap, false), disabled = group_switch(set->legs, EVENT_IOC_DISABLE);
+    int status = read_rest(set, value, tap, false), disabled = group_switch(set->legs, PERF_EVENT_IOC_DISABLE);
 
     return status == PAPI_OK ? disabled : status;
 }
 
 static OUT_OF_LINE int switch_off(const struct perf_counters *set)
 {
-    return group_switch(set->legs, EVENT_IOC_DISABLE);
+    return group_switch(set->legs, PERF_EVENT_IOC_DISABLE);
 }
 
 static int mapped_stop(struct counters *counters, long long *value)

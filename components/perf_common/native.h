@@ -8,7 +8,7 @@
 enum family { FAMILY_SOFTWARE, FAMILY_CORE, FAMILY_OTHER };
 
 struct encoding {
-    struct event_attr attr;
+    struct perf_event_attr attr;
     enum family family;
     uint32_t pmu;                /* only encodings of one PMU share a group */
     int cpu;                     /* or -1 for wherever the set counts */

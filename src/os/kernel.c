@@ -20,7 +20,7 @@ static long negative_errno(long result)
     return result < 0 ? -errno : result;
 }
 
-int kernel_open_event(struct event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags)
+int kernel_open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags)
 {
     int fd = (int)negative_errno(syscall(SYS_perf_event_open, attr, tid, cpu, leader, flags));
 
@@ -31,7 +31,7 @@ int kernel_open_event(struct event_attr *attr, pid_t tid, int cpu, int leader, u
         kernel_close(fd);
         return moved;
     }
-    if (!(flags & OPEN_CLOSE_ON_EXEC))
+    if (!(flags & PERF_FLAG_FD_CLOEXEC))
         fcntl(fd, F_SETFD, FD_CLOEXEC);
     return fd;
 }
@@ -61,7 +61,7 @@ int kernel_route_signal(int fd, pid_t tid, int signal_number)
     return 0;
 }
 
-int kernel_map(int fd, const volatile struct event_page **page)
+int kernel_map(int fd, const volatile struct perf_event_mmap_page **page)
 {
     void *address = mmap(NULL, (size_t)getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 
@@ -71,7 +71,7 @@ int kernel_map(int fd, const volatile struct event_page **page)
     return 0;
 }
 
-void kernel_unmap(const volatile struct event_page *page)
+void kernel_unmap(const volatile struct perf_event_mmap_page *page)
 {
     munmap((void *)page, (size_t)getpagesize());
 }

@@ -10,7 +10,7 @@
 #include "os/perf_abi.h"
 
 /* perf_event_open. The descriptor is closed on exec whether or not flags asks for it. */
-int kernel_open_event(struct event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags);
+int kernel_open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags);
 int kernel_ioctl(int fd, unsigned long request, void *argument);
 ssize_t kernel_read(int fd, void *buffer, size_t size);
 void kernel_close(int fd);
@@ -18,8 +18,8 @@ void kernel_close(int fd);
 /* Has the event's overflows sent to one thread as a signal. */
 int kernel_route_signal(int fd, pid_t tid, int signal_number);
 
-int kernel_map(int fd, const volatile struct event_page **page);
-void kernel_unmap(const volatile struct event_page *page);
+int kernel_map(int fd, const volatile struct perf_event_mmap_page **page);
+void kernel_unmap(const volatile struct perf_event_mmap_page *page);
 
 /* Reads up to size - 1 bytes from the start of a sysfs or proc file, ends them with a NUL and returns their number. */
 ssize_t kernel_read_file(const char *path, char *text, size_t size);

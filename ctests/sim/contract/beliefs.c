@@ -6,18 +6,18 @@
 #include "os/kernel.h"
 #include "sim/contract/platform.h"
 
-enum { TIMES = FORMAT_TIME_ENABLED | FORMAT_TIME_RUNNING, FEW = 200, TOO_MANY = 40 };
+enum { TIMES = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING, FEW = 200, TOO_MANY = 40 };
 
 struct timed_count {
     uint64_t count, enabled, running;
 };
 
 #define EVENT(kind, code, ...)                                                                                         \
-    (&(struct event_attr){.type = (kind), .config = (code), .exclude_kernel = 1, __VA_ARGS__})
-#define FAULTS(...) EVENT(TYPE_SOFTWARE, SW_PAGE_FAULTS, __VA_ARGS__)
-#define INSTRUCTIONS(...) EVENT(TYPE_HARDWARE, HW_INSTRUCTIONS, __VA_ARGS__)
+    (&(struct perf_event_attr){.type = (kind), .config = (code), .exclude_kernel = 1, __VA_ARGS__})
+#define FAULTS(...) EVENT(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS, __VA_ARGS__)
+#define INSTRUCTIONS(...) EVENT(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, __VA_ARGS__)
 
-static int try_open(struct event_attr *attr, int leader)
+static int try_open(struct perf_event_attr *attr, int leader)
 {
     return kernel_open_event(attr, 0, -1, leader, 0);
 }
@@ -39,14 +39,14 @@ static struct timed_count read_timed(int fd)
 static void unclaimed_events_give_enoent(void)
 {
     CHECK_EQ(try_open(EVENT(9999, 0, .disabled = 1), -1), -ENOENT);
-    CHECK_EQ(try_open(EVENT(TYPE_SOFTWARE, 9999, .disabled = 1), -1), -ENOENT);
+    CHECK_EQ(try_open(EVENT(PERF_TYPE_SOFTWARE, 9999, .disabled = 1), -1), -ENOENT);
 }
 
 static void hardware_events_give_enoent_without_a_pmu(void)
 {
     CHECK_EQ(try_open(INSTRUCTIONS(.disabled = 1), -1), -ENOENT);
-    CHECK_EQ(try_open(EVENT(TYPE_HW_CACHE, 0, .disabled = 1), -1), -ENOENT);
-    CHECK_EQ(try_open(EVENT(TYPE_RAW, 0xc0, .disabled = 1), -1), -ENOENT);
+    CHECK_EQ(try_open(EVENT(PERF_TYPE_HW_CACHE, 0, .disabled = 1), -1), -ENOENT);
+    CHECK_EQ(try_open(EVENT(PERF_TYPE_RAW, 0xc0, .disabled = 1), -1), -ENOENT);
 }
 
 static void bad_targets_are_refused(void)
@@ -72,15 +72,16 @@ static void the_leader_gates_its_group(void)
     struct {
         uint64_t members, enabled, running, clock, clock_id, faults, faults_id;
     } group;
-    uint64_t format = FORMAT_GROUP | FORMAT_ID | TIMES;
-    int leader = opened(try_open(EVENT(TYPE_SOFTWARE, SW_TASK_CLOCK, .disabled = 1, .read_format = format), -1));
+    uint64_t format = PERF_FORMAT_GROUP | PERF_FORMAT_ID | TIMES;
+    int leader =
+        opened(try_open(EVENT(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, .disabled = 1, .read_format = format), -1));
 
     opened(try_open(FAULTS(.read_format = format), leader));
     for (int round = 1; round <= 2; round++) {
         cause_faults(1000);
-        CHECK_OK(kernel_ioctl(leader, EVENT_IOC_ENABLE, NULL));
+        CHECK_OK(kernel_ioctl(leader, PERF_EVENT_IOC_ENABLE, NULL));
         cause_faults(1000);
-        CHECK_OK(kernel_ioctl(leader, EVENT_IOC_DISABLE, NULL));
+        CHECK_OK(kernel_ioctl(leader, PERF_EVENT_IOC_DISABLE, NULL));
         CHECK_EQ(kernel_read(leader, &group, sizeof group), sizeof group);
         CHECK_RANGE(group.faults, round * 1000, round * (1000 + FEW));
     }
@@ -91,7 +92,7 @@ static void the_leader_gates_its_group(void)
 
 static void switches_happen_only_in_the_kernel(void)
 {
-    int fd = opened(try_open(EVENT(TYPE_SOFTWARE, SW_CONTEXT_SWITCHES, .read_format = TIMES), -1));
+    int fd = opened(try_open(EVENT(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES, .read_format = TIMES), -1));
 
     cause_switches(20);
     CHECK_EQ(read_timed(fd).count, 0);
@@ -112,7 +113,7 @@ static void an_event_for_another_cpu_is_enabled_but_never_runs(void)
 
 static void only_an_inherited_event_counts_new_threads(void)
 {
-    const volatile struct event_page *page;
+    const volatile struct perf_event_mmap_page *page;
     int inherited = opened(try_open(FAULTS(.read_format = TIMES, .inherit = 1), -1));
     int own = opened(try_open(FAULTS(.read_format = TIMES), -1));
 
@@ -123,7 +124,7 @@ static void only_an_inherited_event_counts_new_threads(void)
 
 static void a_software_event_has_no_counter_to_read(void)
 {
-    const volatile struct event_page *page;
+    const volatile struct perf_event_mmap_page *page;
 
     CHECK_OK(kernel_map(opened(try_open(FAULTS(.disabled = 0), -1)), &page));
     cause_faults(10);
@@ -146,9 +147,9 @@ static void each_period_sends_a_signal(void)
 
     sigaction(SIGURG, &(struct sigaction){.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO}, NULL);
     CHECK_OK(kernel_route_signal(fd, (pid_t)syscall(SYS_gettid), SIGURG));
-    CHECK_OK(kernel_ioctl(fd, EVENT_IOC_ENABLE, NULL));
+    CHECK_OK(kernel_ioctl(fd, PERF_EVENT_IOC_ENABLE, NULL));
     cause_faults(210);
-    CHECK_OK(kernel_ioctl(fd, EVENT_IOC_DISABLE, NULL));
+    CHECK_OK(kernel_ioctl(fd, PERF_EVENT_IOC_DISABLE, NULL));
     CHECK_EQ(signals, 1);
     CHECK_EQ(signalling_fd, fd);
 }

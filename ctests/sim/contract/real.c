@@ -63,7 +63,7 @@ pid_t ended_process(void)
 
 static bool opens(uint32_t type, uint64_t config)
 {
-    struct event_attr attr = {.type = type, .config = config, .disabled = 1, .exclude_kernel = 1};
+    struct perf_event_attr attr = {.type = type, .config = config, .disabled = 1, .exclude_kernel = 1};
     int fd = kernel_open_event(&attr, 0, -1, -1, 0);
 
     if (fd >= 0)
@@ -73,9 +73,9 @@ static bool opens(uint32_t type, uint64_t config)
 
 static void run_if_it_applies(void)
 {
-    enum ability ability = opens(TYPE_SOFTWARE, SW_PAGE_FAULTS) ? ONLY_SOFTWARE : NOTHING;
+    enum ability ability = opens(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS) ? ONLY_SOFTWARE : NOTHING;
 
-    if (opens(TYPE_HARDWARE, HW_INSTRUCTIONS))
+    if (opens(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS))
         ability = HARDWARE;
     if (!(contracts[contract].machines & ability))
         skip("it is not for a machine that counts %s", ability == HARDWARE  ? "hardware events"

@@ -14,20 +14,20 @@ static int enter(enum sim_call call, int fd, struct sim_event **event)
 
 static int control(struct sim_event *event, unsigned long request, uint64_t *argument)
 {
-    sim.controls += request != EVENT_IOC_ID;
-    if (request == EVENT_IOC_ENABLE || request == EVENT_IOC_DISABLE) {
+    sim.controls += request != PERF_EVENT_IOC_ID;
+    if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_DISABLE) {
         if (argument)
             sim_panic("a group enabled or disabled as a whole loses counts");
-        event->enabled = request == EVENT_IOC_ENABLE;
+        event->enabled = request == PERF_EVENT_IOC_ENABLE;
         event->in_error &= !event->enabled;
         if (event->enabled)
             sim_reschedule();
-    } else if (request == EVENT_IOC_PERIOD) {
+    } else if (request == PERF_EVENT_IOC_PERIOD) {
         if (!event->attr.sample_period || !*argument || *argument >> 63)
             return -EINVAL;
         event->attr.sample_period = *argument;
         event->next_overflow = event->thousandths + *argument * 1000;
-    } else if (request == EVENT_IOC_ID && !sim_hardware.old_kernel) {
+    } else if (request == PERF_EVENT_IOC_ID && !sim_hardware.old_kernel) {
         *argument = event->id;
     } else {
         return -ENOTTY;
@@ -52,19 +52,19 @@ static size_t lay_out(const struct sim_event *event, uint64_t *words)
     uint64_t format = event->attr.read_format;
     size_t count = 1;
 
-    if (format & FORMAT_GROUP)
+    if (format & PERF_FORMAT_GROUP)
         event = event->leader;
-    words[0] = format & FORMAT_GROUP ? 0 : event->thousandths / 1000;
-    if (format & FORMAT_TIME_ENABLED)
+    words[0] = format & PERF_FORMAT_GROUP ? 0 : event->thousandths / 1000;
+    if (format & PERF_FORMAT_TOTAL_TIME_ENABLED)
         words[count++] = event->time_enabled;
-    if (format & FORMAT_TIME_RUNNING)
+    if (format & PERF_FORMAT_TOTAL_TIME_RUNNING)
         words[count++] = event->time_running;
-    for (; event; event = format & FORMAT_GROUP ? event->next_member : NULL) {
-        if (format & FORMAT_GROUP) {
+    for (; event; event = format & PERF_FORMAT_GROUP ? event->next_member : NULL) {
+        if (format & PERF_FORMAT_GROUP) {
             words[0]++;
             words[count++] = event->thousandths / 1000;
         }
-        if (format & FORMAT_ID)
+        if (format & PERF_FORMAT_ID)
             words[count++] = event->id;
     }
     return count * sizeof *words;

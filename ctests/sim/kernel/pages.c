@@ -41,17 +41,17 @@ static uint32_t load_counter(const struct sim_event *event, struct counter_use *
 /* The index follows the event's state, whoever reads it. Without one, the offset and the times are stale. */
 static void update_page(const struct sim_event *event, struct counter_use *use)
 {
-    struct event_page *page = event->page, fresh = *page;
+    struct perf_event_mmap_page *page = event->page, fresh = *page;
     bool readable = user_reads && event->pmu->kind == PMU_INTEL && !sim_hardware.old_kernel;
 
     fresh.capabilities = sim_hardware.old_kernel ? 0 : MODERN_CAPABILITIES | (readable ? CAPABILITY_USER_READ : 0);
-    fresh.counter_width = readable ? WIDTH : 0;
+    fresh.pmc_width = readable ? WIDTH : 0;
     fresh.index = readable && event->enabled && event->leader->placed ? load_counter(event, use) : 0;
     if (fresh.index)
         fresh.offset = (int64_t)(event->thousandths / 1000 - (raw_counter(event) | ~WIDTH_MASK));
     if (fresh.index == page->index && fresh.offset == page->offset && fresh.capabilities == page->capabilities)
         return;
-    fresh.sequence += 2;
+    fresh.lock += 2;
     fresh.time_enabled = event->time_enabled;
     fresh.time_running = event->time_running;
     *page = fresh;
@@ -90,7 +90,7 @@ static int map_page(struct sim_event *event)
     return 0;
 }
 
-int kernel_map(int fd, const volatile struct event_page **page)
+int kernel_map(int fd, const volatile struct perf_event_mmap_page **page)
 {
     int status = sim_enter(SIM_MAP);
     struct sim_event *event = sim_event_of(fd);
@@ -103,7 +103,7 @@ int kernel_map(int fd, const volatile struct event_page **page)
     return status;
 }
 
-void kernel_unmap(const volatile struct event_page *page)
+void kernel_unmap(const volatile struct perf_event_mmap_page *page)
 {
     sim_lock();
     struct sim_event *event = sim_events;

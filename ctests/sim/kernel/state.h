@@ -36,7 +36,7 @@ extern struct sim_hardware sim_hardware;
 enum fixed { FIXED_NONE, FIXED_INSTRUCTIONS, FIXED_CYCLES, FIXED_REFERENCE, FIXED_SLOTS, FIXED_METRIC };
 
 struct sim_event {
-    struct event_attr attr;
+    struct perf_event_attr attr;
     const struct sim_pmu *pmu;
     enum fixed fixed;
     int rate;
@@ -52,7 +52,7 @@ struct sim_event {
     uint64_t next_overflow; /* in thousandths */
     pid_t signalled;
     int signal_number;
-    struct event_page *page;
+    struct perf_event_mmap_page *page;
     pid_t mapped_by;
 };
 
