@@ -269,3 +269,10 @@ int explain_conflict(const char *what, const struct encoding *encoding, struct p
     error_append("; remove an event, or multiplex them with PAPI_set_multiplex");
     return PAPI_ECNFLCT;
 }
+
+int explain_taken(const char *what, const struct encoding *encoding, struct place place)
+{
+    explain_conflict(what, encoding, place);
+    error_set_cause(PAPIX_CAUSE_COUNTERS_TAKEN);
+    return PAPI_ECNFLCT;
+}

@@ -11,6 +11,9 @@ int explain_refusal(const char *what, const struct encoding *encoding, struct pl
 /* For an event that opens by itself, but finds no counter beside the others. */
 int explain_conflict(const char *what, const struct encoding *encoding, struct place place);
 
+/* For a group that opens, but never gets its counters. */
+int explain_taken(const char *what, const struct encoding *encoding, struct place place);
+
 int explain_not_implemented(const char *what);
 
 /* PAPI_OK if the kernel offers any hardware event, else the reason why it does not. */

@@ -91,6 +91,8 @@ enum sim_call { SIM_OPEN, SIM_IOCTL, SIM_READ, SIM_ROUTE, SIM_MAP, SIM_READ_FILE
 struct sim {
     int cpu;                 /* where work runs */
     int counters_held;       /* general counters that someone else has pinned on every CPU */
+    int counters_backed;     /* if not 0, the general counters after so many have no real one behind them */
+    bool coarse_metrics;     /* top-down metrics have the 8 bits of Intel's register */
     int descriptor_limit;    /* for events */
     int page_limit;          /* locked memory */
     int open_error;          /* every open fails with this errno */
