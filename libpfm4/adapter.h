@@ -36,7 +36,7 @@ bool table_next_mask(struct cursor *cursor);
 void table_name(const struct cursor *cursor, char name[NAME_SIZE]);
 
 /* For a name that table_find knows. The privilege levels of attr are the caller's to set. */
-int table_encode(const char *name, struct event_attr *attr);
+int table_encode(const char *name, struct perf_event_attr *attr);
 void table_describe(const char *name, PAPI_event_info_t *info);
 
 #endif

@@ -1,6 +1,8 @@
 /* From a name in libpfm4's tables to the kernel's attr, or to the reason why not. */
 #include <string.h>
 
+#include "os/perf_abi.h" /* before libpfm4's copy of the kernel's header */
+
 #include <perfmon/pfmlib_perf_event.h>
 
 #include "libpfm4/adapter.h"
@@ -69,7 +71,7 @@ static int explain(const char *name, int error)
 }
 
 /* libpfm4 4.13 gives these unit masks the event code 0 of TOPDOWN:SLOTS, with which they count something else. */
-static void mend_topdown(const char *name, struct event_attr *attr)
+static void mend_topdown(const char *name, struct perf_event_attr *attr)
 {
     enum { TOPDOWN_EVENT = 0xa4, CODE_OR_METRIC = 0x80ff };
     static const char *const masks[] = {"BACKEND_BOUND_SLOTS", "BAD_SPEC_SLOTS", "BR_MISPREDICT_SLOTS",
@@ -82,12 +84,12 @@ static void mend_topdown(const char *name, struct event_attr *attr)
                 attr->config |= TOPDOWN_EVENT;
 }
 
-int table_encode(const char *name, struct event_attr *attr)
+int table_encode(const char *name, struct perf_event_attr *attr)
 {
     /* A newer libpfm4 may know a longer attr than its header here does. */
     union {
         struct perf_event_attr theirs;
-        struct event_attr ours;
+        struct perf_event_attr ours;
     } encoded;
     pfm_perf_encode_arg_t request = {.attr = &encoded.theirs, .size = sizeof request};
 

@@ -127,9 +127,10 @@ int explain_missing_pmu(void)
     struct cpu_model cpu;
 
     generic.family = FAMILY_CORE;
-    generic.pmu = TYPE_RAW;
-    generic.attr.type = TYPE_HARDWARE;
-    for (generic.attr.config = HW_CYCLES; generic.attr.config <= HW_INSTRUCTIONS; generic.attr.config++)
+    generic.pmu = PERF_TYPE_RAW;
+    generic.attr.type = PERF_TYPE_HARDWARE;
+    for (generic.attr.config = PERF_COUNT_HW_CPU_CYCLES; generic.attr.config <= PERF_COUNT_HW_INSTRUCTIONS;
+         generic.attr.config++)
         if (!means_no_such_event(descriptor_try(&generic, here)))
             return PAPI_OK;
     enum hypervisor hypervisor = machine_hypervisor(hypervisor_name);
@@ -173,7 +174,7 @@ static bool opens_without_period(const struct encoding *encoding, struct place p
 /* ENOENT, ENODEV, EOPNOTSUPP and EINVAL vary by architecture, and each has several meanings. */
 static int explain_bad_event(const char *what, const struct encoding *encoding, struct place place, int error)
 {
-    const struct event_attr *attr = &encoding->attr;
+    const struct perf_event_attr *attr = &encoding->attr;
 
     if (is_offline(place.cpu))
         return fail(PAPI_EINVAL,
@@ -186,7 +187,7 @@ static int explain_bad_event(const char *what, const struct encoding *encoding, 
     if (encoding->family == FAMILY_CORE && explain_missing_pmu() != PAPI_OK)
         return fail(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", what, error_text());
     if (encoding->family == FAMILY_CORE &&
-        (error != -EINVAL || attr->type == TYPE_HARDWARE || attr->type == TYPE_HW_CACHE)) {
+        (error != -EINVAL || attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE)) {
         explain_not_implemented(what);
         error_append(" (the kernel says: %s)", strerror(-error));
         return PAPI_ENOEVNT;

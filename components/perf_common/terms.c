@@ -12,12 +12,12 @@ enum { TERMS_SIZE = 512 };
 
 struct encoder {
     struct pmu *pmu;
-    struct event_attr *attr;
+    struct perf_event_attr *attr;
     struct unit *unit;
     const char *terms; /* as the user wrote them */
 };
 
-static uint64_t *config_word(struct event_attr *attr, const char *name, size_t length)
+static uint64_t *config_word(struct perf_event_attr *attr, const char *name, size_t length)
 {
     return ascii_spells(name, length, "config")    ? &attr->config
            : ascii_spells(name, length, "config1") ? &attr->config1
@@ -183,14 +183,14 @@ static int apply_event(const struct encoder *encoder, const char *event)
     return status == PAPI_OK ? read_unit(encoder->pmu->name, event, encoder->unit) : status;
 }
 
-int terms_encode(struct pmu *pmu, const char *terms, struct event_attr *attr, struct unit *unit)
+int terms_encode(struct pmu *pmu, const char *terms, struct perf_event_attr *attr, struct unit *unit)
 {
     const struct encoder encoder = {pmu, attr, unit, terms};
     const char *term;
     int status = PAPI_ENOEVNT;
     uint64_t raw;
 
-    *attr = (struct event_attr){.type = pmu->type};
+    *attr = (struct perf_event_attr){.type = pmu->type};
     *unit = (struct unit){.scale = 1};
     if (!terms[strspn(terms, ", ")])
         return refuse_term(&encoder, terms, strlen(terms));

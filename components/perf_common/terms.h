@@ -14,7 +14,7 @@ struct unit {
 };
 
 /* Sets the type and the config words of attr, and the unit where the terms name an event that has one. */
-int terms_encode(struct pmu *pmu, const char *terms, struct event_attr *attr, struct unit *unit);
+int terms_encode(struct pmu *pmu, const char *terms, struct perf_event_attr *attr, struct unit *unit);
 
 /* The bits of config that the PMU's terms cover; the kernel drops any others in silence. All, if it lists none. */
 uint64_t terms_config_bits(const struct pmu *pmu);

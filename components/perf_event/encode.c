@@ -8,10 +8,11 @@
 enum { TOPDOWN_SLOTS = 0x400, TOPDOWN_METRIC = 0x8000, EVENT_AND_MASK = 0xffff, ARM_EVENT = 0xffff };
 enum { HW_BRANCHES = 4, ARM_PC_WRITES = 0x0c, ARM_BRANCHES = 0x21 };
 
-static bool is_scheduler_event(const struct event_attr *attr)
+static bool is_scheduler_event(const struct perf_event_attr *attr)
 {
-    return attr->type == TYPE_SOFTWARE &&
-           (attr->config == SW_CONTEXT_SWITCHES || attr->config == SW_MIGRATIONS || attr->config == SW_CGROUP_SWITCHES);
+    return attr->type == PERF_TYPE_SOFTWARE &&
+           (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES || attr->config == PERF_COUNT_SW_CPU_MIGRATIONS ||
+            attr->config == PERF_COUNT_SW_CGROUP_SWITCHES);
 }
 
 static int choose_domain(const struct scope *scope, const char *text, struct meaning *meaning)
@@ -20,7 +21,7 @@ static int choose_domain(const struct scope *scope, const char *text, struct mea
     bool chosen = meaning->name.domain || scope->domain_chosen;
     int domain = meaning->name.domain ? meaning->name.domain : scope->domain;
 
-    if (!chosen && (is_scheduler_event(&encoding->attr) || encoding->attr.type == TYPE_TRACEPOINT))
+    if (!chosen && (is_scheduler_event(&encoding->attr) || encoding->attr.type == PERF_TYPE_TRACEPOINT))
         domain |= PAPI_DOM_KERNEL;
     encoding_set_domain(encoding, domain);
     if (is_scheduler_event(&encoding->attr) && !(domain & PAPI_DOM_KERNEL))
@@ -34,16 +35,16 @@ static int choose_domain(const struct scope *scope, const char *text, struct mea
 }
 
 /* The Arm event behind an encoding, or -1 where only the kernel knows it. */
-static int arm_event_of(const struct event_attr *attr, int kind)
+static int arm_event_of(const struct perf_event_attr *attr, int kind)
 {
     /* In the order of the kernel's generic events. */
     static const int generic[] = {ARM_CYCLES, ARM_INSTRUCTIONS, 0x04, 0x03, ARM_PC_WRITES, 0x10, 0x1d, 0x23, 0x24};
 
-    if (attr->type == TYPE_HARDWARE && attr->config == HW_BRANCHES && arm_implements(kind, ARM_BRANCHES))
+    if (attr->type == PERF_TYPE_HARDWARE && attr->config == HW_BRANCHES && arm_implements(kind, ARM_BRANCHES))
         return ARM_BRANCHES;
-    if (attr->type == TYPE_HARDWARE)
+    if (attr->type == PERF_TYPE_HARDWARE)
         return attr->config < sizeof generic / sizeof *generic ? generic[attr->config] : -1;
-    return attr->type == TYPE_HW_CACHE ? -1 : (int)(attr->config & ARM_EVENT);
+    return attr->type == PERF_TYPE_HW_CACHE ? -1 : (int)(attr->config & ARM_EVENT);
 }
 
 static void mark_topdown(struct encoding *encoding, struct pmu *pmu)
@@ -60,8 +61,8 @@ static void mark_topdown(struct encoding *encoding, struct pmu *pmu)
 static int add_for_kind(struct native *native, struct encoding encoding, int kind)
 {
     const struct core_kind *core = core_at(kind);
-    struct event_attr *attr = &encoding.attr;
-    bool is_generic = attr->type == TYPE_HARDWARE || attr->type == TYPE_HW_CACHE;
+    struct perf_event_attr *attr = &encoding.attr;
+    bool is_generic = attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
     int arm_event = cores_are_arm() ? arm_event_of(attr, kind) : -1;
 
     if (arm_event >= 0 && !arm_implements(kind, (uint64_t)arm_event))
@@ -73,7 +74,7 @@ static int add_for_kind(struct native *native, struct encoding encoding, int kin
                     native->request->name, core->pmu->name);
     if (!is_generic)
         mark_topdown(&encoding, core->pmu);
-    encoding.pmu = core->pmu ? core->pmu->type : TYPE_RAW;
+    encoding.pmu = core->pmu ? core->pmu->type : PERF_TYPE_RAW;
     if (!is_generic && core->pmu)
         attr->type = encoding.pmu;
     if (cores_count() > 1) {
@@ -83,7 +84,7 @@ static int add_for_kind(struct native *native, struct encoding encoding, int kin
             attr->type = encoding.pmu;
             attr->config = (uint64_t)arm_event;
         } else if (is_generic) {
-            attr->config |= (uint64_t)encoding.pmu << CONFIG_PMU_SHIFT;
+            attr->config |= (uint64_t)encoding.pmu << PERF_PMU_TYPE_SHIFT;
         }
     }
     return native_add(native, &encoding);

@@ -29,9 +29,10 @@ static unsigned kinds_of_table_event(uint32_t type)
 
 static enum family family_of_type(uint32_t type)
 {
-    if (type == TYPE_SOFTWARE || type == TYPE_TRACEPOINT || type == TYPE_BREAKPOINT)
+    if (type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT || type == PERF_TYPE_BREAKPOINT)
         return FAMILY_SOFTWARE;
-    return type == TYPE_HARDWARE || type == TYPE_HW_CACHE || type == TYPE_RAW ? FAMILY_CORE : FAMILY_OTHER;
+    return type == PERF_TYPE_HARDWARE || type == PERF_TYPE_HW_CACHE || type == PERF_TYPE_RAW ? FAMILY_CORE
+                                                                                             : FAMILY_OTHER;
 }
 
 static int from_tables(struct meaning *meaning, enum table_role role)
@@ -137,8 +138,8 @@ int name_meaning(const char *text, struct meaning *meaning)
     if (meaning->name.pmu[0])
         return from_kernel_form(text, meaning);
     if (name_is_raw(body, strlen(body), &raw)) {
-        meaning->encoding =
-            (struct encoding){.attr = {.type = TYPE_RAW, .config = raw, .exclude_guest = 1}, .family = FAMILY_CORE};
+        meaning->encoding = (struct encoding){.attr = {.type = PERF_TYPE_RAW, .config = raw, .exclude_guest = 1},
+                                              .family = FAMILY_CORE};
         meaning->kinds = all_kinds();
         return PAPI_OK;
     }

@@ -147,7 +147,7 @@ static int perf_lookup(const char *name, struct cursor *cursor)
 static int perf_describe(const char *name, PAPI_event_info_t *info)
 {
     struct meaning meaning;
-    const struct event_attr *attr = &meaning.encoding.attr;
+    const struct perf_event_attr *attr = &meaning.encoding.attr;
     int status = name_meaning(name, &meaning);
 
     /* The walk lists events that need a unit mask, or a term, before they can be encoded. */
@@ -159,7 +159,7 @@ static int perf_describe(const char *name, PAPI_event_info_t *info)
         table_describe(meaning.name.body, info);
     else
         snprintf(info->long_descr, sizeof info->long_descr, "An event of the core, given by its raw code");
-    if (status == PAPI_OK && attr->type == TYPE_SOFTWARE && attr->config <= SW_TASK_CLOCK)
+    if (status == PAPI_OK && attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK)
         strcpy(info->units, "ns");
     return PAPI_OK;
 }

@@ -43,7 +43,7 @@ static long long socket_of(int cpu)
 }
 
 /* The cpumask is read at each open, since it moves when a CPU goes offline. */
-static int add_box(struct native *native, const struct pmu *pmu, const struct event_attr *attr, int cpu)
+static int add_box(struct native *native, const struct pmu *pmu, const struct perf_event_attr *attr, int cpu)
 {
     struct encoding encoding = {.attr = *attr, .family = FAMILY_OTHER, .pmu = pmu->type};
     long long socket = cpu >= 0 ? socket_of(cpu) : -1;
@@ -62,7 +62,7 @@ static int add_box(struct native *native, const struct pmu *pmu, const struct ev
 
 static int encode_from_tables(const struct event_name *name, struct native *native, int cpu)
 {
-    struct event_attr attr;
+    struct perf_event_attr attr;
     int status = table_encode(name->body, &attr);
 
     for (int i = 0; i < pmus_count() && status == PAPI_OK; i++)
@@ -79,7 +79,7 @@ static int encode_uncore(const struct scope *scope, struct native *native)
 {
     const char *text = native->request->name;
     struct event_name name;
-    struct event_attr attr;
+    struct perf_event_attr attr;
     int status = name_parse(text, &name), cpu = name.cpu >= 0 ? name.cpu : scope->cpu, index = -1;
 
     if (status != PAPI_OK)
@@ -120,7 +120,7 @@ static int check_access(void)
     struct encoding probe = descriptor_probe(PAPI_DOM_ALL);
     struct cpu_list cpumask;
 
-    probe.attr.config = SW_CPU_CLOCK;
+    probe.attr.config = PERF_COUNT_SW_CPU_CLOCK;
     for (int i = 0; i < pmus_count(); i++) {
         if (!system_wide_pmu(i) || !file_cpu_list(&cpumask, PMU_FOLDER "/%s/cpumask", pmu_name_at(i)) ||
             cpu_list_next(&cpumask, -1) < 0)
@@ -187,7 +187,7 @@ static bool uncore_claims(const char *text)
 static int find_event(const char *text, struct cursor *cursor)
 {
     struct event_name name;
-    struct event_attr attr;
+    struct perf_event_attr attr;
     struct unit unit;
     enum table_role role;
     int status = name_parse(text, &name), index = -1;

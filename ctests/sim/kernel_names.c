@@ -6,7 +6,7 @@
 
 #define CPU SIM_PMUS "/cpu"
 
-static const struct event_attr *encoding_of(const char *name)
+static const struct perf_event_attr *encoding_of(const char *name)
 {
     PAPI_shutdown();
     FILLED_SET(name);
@@ -136,7 +136,7 @@ static void top_down_metrics_are_grouped_under_slots(void)
     CHECK_EQ(values[1], PER_MILLION(SIM_TOP_DOWN_METRIC));
     CHECK_EQ(values[2], PER_MILLION(SIM_TOP_DOWN_METRIC));
     CHECK_EQ(values[3], PER_MILLION(SIM_SLOTS));
-    CHECK(opened_event(TYPE_RAW, 0x400));
+    CHECK(opened_event(PERF_TYPE_RAW, 0x400));
     CHECK_OK(PAPI_remove_named_event(set, "cpu/slots/"));
     CHECK_EQ(measure(set)[2], PER_MILLION(SIM_TOP_DOWN_METRIC));
     CHECK_EQ(sim.rdpmcs, 0);

@@ -39,11 +39,12 @@ static int decode_software(struct sim_event *event)
 
     if (config >= SOFTWARE_EVENTS)
         return -ENOENT;
-    event->clock = config == SW_CPU_CLOCK || config == SW_TASK_CLOCK;
-    event->kernel_only = config == SW_CONTEXT_SWITCHES || config == SW_MIGRATIONS || config == SW_CGROUP_SWITCHES;
+    event->clock = config == PERF_COUNT_SW_CPU_CLOCK || config == PERF_COUNT_SW_TASK_CLOCK;
+    event->kernel_only = config == PERF_COUNT_SW_CONTEXT_SWITCHES || config == PERF_COUNT_SW_CPU_MIGRATIONS ||
+                         config == PERF_COUNT_SW_CGROUP_SWITCHES;
     if (event->kernel_only)
         return means(event, FIXED_NONE, SIM_SWITCHES);
-    return means(event, FIXED_NONE, config == SW_PAGE_FAULTS || config == SW_MINOR_FAULTS ? SIM_FAULTS : 0);
+    return means(event, FIXED_NONE, config == PERF_COUNT_SW_PAGE_FAULTS || config == SW_MINOR_FAULTS ? SIM_FAULTS : 0);
 }
 
 static int decode_intel(struct sim_event *event, uint64_t code)
@@ -84,7 +85,7 @@ static long generic_code(const struct sim_event *event)
     uint32_t config = (uint32_t)event->attr.config;
     uint32_t cache = config & 0xff, operation = config >> 8 & 0xff, result = config >> 16;
 
-    if (event->attr.type == TYPE_HARDWARE)
+    if (event->attr.type == PERF_TYPE_HARDWARE)
         return config >= LENGTH(intel) ? NONE : event->pmu->kind == PMU_ARM ? arm[config] : intel[config];
     if (operation != 0 || result > 1)
         return NONE;
@@ -108,7 +109,7 @@ static int decode_core(struct sim_event *event, bool generic)
 
 static int decode_without_levels(struct sim_event *event)
 {
-    const struct event_attr *attr = &event->attr;
+    const struct perf_event_attr *attr = &event->attr;
 
     if (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv || attr->exclude_idle || attr->exclude_host ||
         attr->exclude_guest || attr->sample_period)
@@ -122,18 +123,18 @@ static int decode_without_levels(struct sim_event *event)
 static bool claims(const struct sim_pmu *pmu, const struct sim_event *event, bool generic)
 {
     bool core = pmu->kind == PMU_INTEL || pmu->kind == PMU_ARM;
-    uint64_t named = event->attr.config >> CONFIG_PMU_SHIFT;
+    uint64_t named = event->attr.config >> PERF_PMU_TYPE_SHIFT;
 
     if (generic && named)
         return core && pmu->type == named && !sim.no_pmu_in_config && !sim_hardware.old_kernel;
-    if (generic || (event->attr.type == TYPE_RAW && pmu->kind == PMU_ARM))
+    if (generic || (event->attr.type == PERF_TYPE_RAW && pmu->kind == PMU_ARM))
         return core && event->cpu <= pmu->last_cpu;
     return pmu->type == event->attr.type;
 }
 
 int sim_decode(struct sim_event *event)
 {
-    bool generic = event->attr.type == TYPE_HARDWARE || event->attr.type == TYPE_HW_CACHE;
+    bool generic = event->attr.type == PERF_TYPE_HARDWARE || event->attr.type == PERF_TYPE_HW_CACHE;
 
     for (int i = 0; i < sim_hardware.pmu_count; i++) {
         event->pmu = &sim_hardware.pmus[i];

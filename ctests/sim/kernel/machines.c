@@ -24,7 +24,7 @@ struct machine {
 
 // clang-format off
 #define CPU_PMU(general, has_top_down) \
-    .kinds = {{.name = "cpu", .kind = PMU_INTEL, .type = TYPE_RAW, .counters = (general), .top_down = (has_top_down)}}
+    .kinds = {{.name = "cpu", .kind = PMU_INTEL, .type = PERF_TYPE_RAW, .counters = (general), .top_down = (has_top_down)}}
 #define ICE_LAKE "Intel(R) Xeon(R) Gold 6336Y CPU @ 2.40GHz", 106, 1, 2, 2, "icx"
 
 static const struct machine machines[] = {
@@ -39,7 +39,7 @@ static const struct machine machines[] = {
     {"westmere-ex", "Intel(R) Xeon(R) CPU E7- 8870  @ 2.40GHz", 47, 12, 10, 2, "wsm_dp", CPU_PMU(4, false),
      .old_kernel = true},
     {"alder-lake", "12th Gen Intel(R) Core(TM) i7-1260P", 154, 1, 16, 1, NULL,
-     .kinds = {{"cpu_core", PMU_INTEL, TYPE_RAW, 0, 7, 8, true}, {"cpu_atom", PMU_INTEL, 8, 8, 15, 6, false}}},
+     .kinds = {{"cpu_core", PMU_INTEL, PERF_TYPE_RAW, 0, 7, 8, true}, {"cpu_atom", PMU_INTEL, 8, 8, 15, 6, false}}},
     {"big-little", NULL, ARM, 1, 6, 1, NULL,
      .kinds = {{"armv8_cortex_a53", PMU_ARM, 7, 0, 3, 6, false}, {"armv8_cortex_a72", PMU_ARM, 8, 4, 5, 6, false}}},
     {"unknown-cpu", "Genuine Intel(R) 0000", 254, 1, 4, 1, NULL, CPU_PMU(8, false)},
@@ -211,7 +211,7 @@ static void start_perf_events(void)
 {
     sim_write_number(machine->uncore ? 0 : machine->old_kernel ? 1 : 2, SIM_PARANOID);
     sim_write_number(machine->watchdog, SIM_WATCHDOG);
-    sim_add_pmu("software", PMU_SOFTWARE, TYPE_SOFTWARE);
+    sim_add_pmu("software", PMU_SOFTWARE, PERF_TYPE_SOFTWARE);
     for (size_t i = 0; i < LENGTH(machine->kinds) && machine->kinds[i].counters; i++)
         sim_add_core_pmu(&machine->kinds[i]);
     if (machine->uncore) {

@@ -21,7 +21,7 @@ int sim_descriptor_of(const struct sim_event *event)
     return SIM_FIRST_FD + (int)(event - table);
 }
 
-const struct event_attr *sim_open_event(int nth)
+const struct perf_event_attr *sim_open_event(int nth)
 {
     const struct sim_event *event = sim_events;
 
@@ -30,27 +30,27 @@ const struct event_attr *sim_open_event(int nth)
     return event ? &event->attr : NULL;
 }
 
-static int check_for_old_kernel(struct event_attr *attr, unsigned long flags)
+static int check_for_old_kernel(struct perf_event_attr *attr, unsigned long flags)
 {
-    if (flags & OPEN_CLOSE_ON_EXEC)
+    if (flags & PERF_FLAG_FD_CLOEXEC)
         return -EINVAL;
     if (attr->size > OLD_ATTR_SIZE) {
         attr->size = OLD_ATTR_SIZE;
         return -E2BIG;
     }
-    if (attr->precise_ip || attr->bits_17_to_18 || attr->exclude_host || attr->exclude_guest || attr->bits_21_to_34 ||
+    if (attr->precise_ip || attr->sample_id_all || attr->exclude_host || attr->exclude_guest || attr->remove_on_exec ||
         attr->inherit_thread)
         return -EINVAL;
-    return attr->inherit && (attr->read_format & FORMAT_GROUP) ? -EINVAL : 0;
+    return attr->inherit && (attr->read_format & PERF_FORMAT_GROUP) ? -EINVAL : 0;
 }
 
-static int check_attr(struct event_attr *attr, unsigned long flags)
+static int check_attr(struct perf_event_attr *attr, unsigned long flags)
 {
     int status = sim_hardware.old_kernel ? check_for_old_kernel(attr, flags) : 0;
 
     if (status < 0)
         return status;
-    if ((flags & ~(unsigned long)OPEN_CLOSE_ON_EXEC) || attr->bits_36_to_63 || attr->read_format > ALL_FORMATS)
+    if ((flags & ~(unsigned long)PERF_FLAG_FD_CLOEXEC) || attr->reserved_1 || attr->read_format > ALL_FORMATS)
         return -EINVAL;
     long long paranoid = sim_hardware.perfmon ? -1 : sim_setting(SIM_PARANOID);
     if (paranoid > 2 || (paranoid == 2 && !attr->exclude_kernel))
@@ -80,7 +80,7 @@ static int check_group(const struct sim_event *event, const struct sim_event *le
     struct counter_use use = {0};
 
     if (event->fixed == FIXED_METRIC &&
-        !(leader && leader->fixed == FIXED_SLOTS && (leader->attr.read_format & FORMAT_GROUP)))
+        !(leader && leader->fixed == FIXED_SLOTS && (leader->attr.read_format & PERF_FORMAT_GROUP)))
         return -EINVAL;
     if (!leader)
         return 0;
@@ -119,7 +119,7 @@ static int install(const struct sim_event *draft, struct sim_event *leader)
     return sim_descriptor_of(event);
 }
 
-static int open_event(struct event_attr *attr, pid_t tid, int cpu, int leader_fd, unsigned long flags)
+static int open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int leader_fd, unsigned long flags)
 {
     struct sim_event draft = {.tid = tid ? tid : sim_current_task(), .cpu = cpu}, *leader = sim_event_of(leader_fd);
     int status = sim.open_error ? -sim.open_error : check_attr(attr, flags);
@@ -138,7 +138,7 @@ static int open_event(struct event_attr *attr, pid_t tid, int cpu, int leader_fd
     return status < 0 ? status : install(&draft, leader);
 }
 
-int kernel_open_event(struct event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags)
+int kernel_open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags)
 {
     int result = sim_enter(SIM_OPEN);
 

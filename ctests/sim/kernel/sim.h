@@ -111,6 +111,6 @@ struct sim {
 extern struct sim sim;
 
 /* The attributes of the nth open event, oldest first, or NULL. */
-const struct event_attr *sim_open_event(int nth);
+const struct perf_event_attr *sim_open_event(int nth);
 
 #endif
