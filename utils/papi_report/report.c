@@ -10,7 +10,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define PRINTED_REPORT_TITLE "PAPI-HL Output:"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 static PRINTF_LIKE(2, 3) void describe_problem(struct report *report, const char *format, ...)
 {
