@@ -2,10 +2,19 @@
 # makes a target there.
 FUZZ_SECONDS := 60
 
-# The cross-build takes nothing from this machine's settings.
-CONFIGURE_arm64 = --host=aarch64-linux-gnu CC= CXX= FC= MPICC= AR= OBJCOPY= CFLAGS='-g -O2' FCFLAGS='-g -O2' \
-	CPPFLAGS="-isystem $$sysroot/usr/include -isystem $$sysroot/usr/include/aarch64-linux-gnu" \
-	LDFLAGS="-L$$sysroot/usr/lib/aarch64-linux-gnu -Wl,-rpath-link,$$sysroot/usr/lib/aarch64-linux-gnu"
+# cross(TRIPLET, CFLAGS, LDFLAGS) takes nothing from this machine's settings.
+cross = --host=$1 CC= CXX= FC= MPICC= AR= OBJCOPY= CFLAGS='$2' FCFLAGS='$2' \
+	CPPFLAGS="-isystem $$sysroot/usr/include -isystem $$(echo $$sysroot/usr/include/*-gnu)" \
+	LDFLAGS="-L$$libraries -Wl,-rpath-link,$$libraries $3"
+CONFIGURE_arm64 = $(call cross,aarch64-linux-gnu,-O2)
+CONFIGURE_ppc64el = $(call cross,powerpc64le-linux-gnu,-O1) FC=no
+# This guest's libraries ask for a newer libc than the cross-compiler has. The guest itself has it.
+CONFIGURE_riscv64 = $(call cross,riscv64-linux-gnu,-O1,$(RISCV_LDFLAGS)) FC=no
+RISCV_LDFLAGS := -Wl,--allow-shlib-undefined
+# These programs run here, on the cross-compiler's libc.
+CONFIGURE_i386 = $(call cross,i686-linux-gnu,-O1,$(I386_LDFLAGS)) FC=no
+I386_LDFLAGS = -Wl,--dynamic-linker=/usr/i686-linux-gnu/lib/ld-linux.so.2 \
+	-Wl,-rpath,/usr/i686-linux-gnu/lib -Wl,-rpath,$$libraries
 native = CC='$1' CFLAGS='-g $2 $3' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS) $(PFM_LDFLAGS) $3'
 CONFIGURE_asan = $(call native,gcc,-O1 -fno-omit-frame-pointer,$(ASAN))
 CONFIGURE_tsan = $(call native,gcc,-O1,-fsanitize=thread)
@@ -16,22 +25,59 @@ CONFIGURE_clang = $(call native,clang,-O0 -g0)
 CONFIGURE_tidy = $(CONFIGURE_clang)
 ASAN := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-VARIANTS := $(addprefix build-,arm64 asan tsan coverage fuzz gcc clang tidy)
+GUESTS := arm64 ppc64el riscv64
+sysroot_of = $(if $(filter i386,$1),$$($(srcdir)/tools/pmu-guest-fetch system bookworm i386)/sysroot,$$( \
+	$(srcdir)/tools/pmu-guest --arch $1 --sysroot))
+find_sysroot = sysroot=$(strip $(call sysroot_of,$1)) && libraries=$$(echo $$sysroot/usr/lib/*-gnu) &&
+
+VARIANTS := $(addprefix build-,$(GUESTS) i386 asan tsan coverage fuzz gcc clang tidy)
 $(VARIANTS:%=%/Makefile): build-%/Makefile: | Makefile
 	@mkdir -p $(@D)
-	$(if $(filter arm64,$*),sysroot=$$($(srcdir)/tools/pmu-guest --sysroot) &&) cd $(@D) && \
+	$(if $(filter $(GUESTS) i386,$*),$(call find_sysroot,$*)) cd $(@D) && \
 		$(if $(filter /%,$(srcdir)),,../)$(srcdir)/configure -q $(CONFIGURE_$*)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: test-guest run-guest-tests test-asan test-tsan coverage fuzz run-fuzzers
+.PHONY: test-guest run-guest-tests test-matrix test-matrix-short test-i386 test-asan test-tsan coverage fuzz run-fuzzers
 
-test-guest: build-arm64/Makefile
-	@$(MAKE) -C build-arm64 run-guest-tests
+# `make test-guest ARCH=ppc64el KERNEL=6.1`: tools/pmu-guest has the choices. Of the CPUS, on which ctests/guest/counting
+# runs with and without reads in user space, libpfm 4.13 knows only the first three.
+ARCH := arm64
+KERNEL :=
+CPUS := $(if $(filter arm64,$(ARCH)),cortex-a53 cortex-a57 neoverse-n1 cortex-a35 cortex-a72 cortex-a76 max)
 
-run-guest-tests: all $(TEST_HELPERS) $(call chosen,$(TESTS) $(GUEST_TESTS))
-	@$(srcdir)/tools/test-guest "$(TEST_SETTINGS)" '$(TEST_HELPERS)' $(call chosen,$(TESTS) $(GUEST_TESTS))
+test-guest:
+	@reason=$$($(srcdir)/tools/pmu-guest --arch '$(ARCH)' --kernel '$(KERNEL)' --download 2>&1); case $$? in \
+	0) $(MAKE) build-$(ARCH)/Makefile && $(MAKE) -C build-$(ARCH) run-guest-tests ;; \
+	77) echo "SKIP $(ARCH),$(KERNEL): the guest could not be downloaded: $$reason" | head -n 1 ;; \
+	*) echo "$$reason" >&2; false ;; esac
 
-test-asan test-tsan: test-%: build-%/Makefile
+# ctests/devices/*.c and *.sh run on arm64, in the guest of `pmu-guest --devices`.
+DEVICE_PROGRAMS := $(call programs,ctests/devices/*.c)
+$(DEVICE_PROGRAMS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)
+	$(LINK) $(filter %.o,$^) $(TEST_LIBS) $(EXTRA_LIBS) -o $@
+test-programs: $(DEVICE_PROGRAMS)
+
+CHOSEN_FOR_GUEST := $(call chosen,$(TESTS) $(GUEST_TESTS) $(DEVICE_PROGRAMS) $(wildcard $(srcdir)/ctests/devices/*.sh))
+GUEST_HELPERS := $(filter-out obj/ctests/sim/% obj/ctests/table/%,$(TEST_HELPERS))
+run-guest-tests: all $(GUEST_HELPERS) $(CHOSEN_FOR_GUEST)
+	@$(srcdir)/tools/test-guest '$(ARCH)' '$(KERNEL)' '$(CPUS)' "$(TEST_SETTINGS)" '$(GUEST_HELPERS)' $(CHOSEN_FOR_GUEST)
+
+# The tests that depend most on the kernel and the architecture.
+SHORT_RUN := ctests/guest/ contract/ ctests/overflow validation_tests/presets commands/papi_validate
+on_guest = $(MAKE) test-guest ARCH=$1 KERNEL=$2 CPUS= $3 || echo 'FAIL $1,$2';
+summed = { $1 } 2>&1 | tee $@.log && $(srcdir)/ctests/run --sum $@.log
+
+test-matrix:
+	@+$(call summed,$(call on_guest,arm64,6.1,CPUS='$(CPUS)') \
+		$(foreach kernel,5.10 6.12 latest,$(call on_guest,arm64,$(kernel))) \
+		$(call on_guest,ppc64el,6.1) $(call on_guest,riscv64,6.12) $(MAKE) test-i386 || echo 'FAIL i386';)
+
+test-matrix-short:
+	@+$(call summed,$(call on_guest,arm64,latest,CPUS='neoverse-n1 cortex-a76') \
+		$(call on_guest,arm64,5.10,ONLY='$(SHORT_RUN)') \
+		$(call on_guest,ppc64el,6.1,ONLY='$(SHORT_RUN)') $(call on_guest,riscv64,6.12,ONLY='$(SHORT_RUN)'))
+
+test-asan test-tsan test-i386: test-%: build-%/Makefile
 	@$(MAKE) -C build-$* test
 
 coverage: build-coverage/Makefile
