@@ -209,7 +209,7 @@ static void a_cpu_line_for_this_machine(void)
 
 static void a_row_for_another_cpu_says_so(void)
 {
-    load_cleanly("CPU nonesuch\n" GOOD_ROW);
+    load_cleanly("CPU,nonesuch\n" GOOD_ROW);
     CHECK(PAPI_query_named_event("GOOD") != PAPI_OK);
     CHECK_REASON("nonesuch");
 }

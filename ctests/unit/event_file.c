@@ -77,14 +77,53 @@ static void a_hash_is_not_always_a_comment(void)
 
 static void titles_are_skipped(void)
 {
-    static const char *const titles[] = {"My derived events\n",  "Event,Name,Type,Formula,Terms\n", "sep=,\n",
-                                         "Event list for May\n", "CPU events for our solver\n",     "Events;;;\n"};
+    static const char *const titles[] = {"My derived events\n",
+                                         "Event,Name,Type,Formula,Terms\n",
+                                         "sep=,\n",
+                                         "Event list for May\n",
+                                         "CPU events for our solver\n",
+                                         "Events;;;\n",
+                                         "CPU events\n",
+                                         "CPU counters 2026\n",
+                                         "CPU time,,,,\n",
+                                         "CPU L2 cache events\n",
+                                         "CPU events for skx\n"};
     char text[256];
 
     for (size_t i = 0; i < sizeof titles / sizeof *titles; i++) {
         sprintf(text, "%sCPU,icx\n%s" ROW, titles[i], titles[i]);
         CHECK_CONTAINS(read_as(text), "A N0| [e]");
     }
+}
+
+static void a_faulty_cpu_line_is_no_title(void)
+{
+    static const char *const lines[] = {"CPU skx icx\n", "CPU knl knm\n", "CPU mine GenuineIntel 6\n", "CPU \n",
+                                        "CPU skylake\n"};
+    char text[256];
+
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        sprintf(text, "%s" ROW, lines[i]);
+        parse_for(text, &ice_lake, 1);
+        CHECK(parsed.count == 2 && parsed.rows[0]->line == 1 && parsed.rows[1]->cores == 0);
+        CHECK_CONTAINS(parsed.rows[0]->fault, "CPU");
+    }
+    parse_for("CPU\xc2\xa0knl\n" ROW, &ice_lake, 1);
+    CHECK_EQ(only_row()->cores, 0);
+}
+
+static void no_break_spaces_are_blanks(void)
+{
+    CHECK_CONTAINS(read_as("EVENT,\xc2\xa0"
+                           "A,\xe2\x80\xafNOT_DERIVED,\xe2\x80\x8b"
+                           "e\xc2\xa0"),
+                   "A N0| [e]");
+}
+
+static void functions_keep_their_commas(void)
+{
+    CHECK_CONTAINS(read_as("EVENT,A,DERIVED_INFIX,max(N0, min(N1,0.5)),e,f"), "A N0|N1|5|10|/|min|max| [e");
+    CHECK_CONTAINS(read_as("EVENT;A;DERIVED_INFIX;N0 if N0 > N1 else 0;e;f"), "A N0|N0|N1|>|0|if| [e");
 }
 
 static void bad_rows_name_their_cause(void)
@@ -269,7 +308,8 @@ static void paths_that_are_no_event_file(void)
 }
 
 TEST_MAIN(CASE(terms_keep_their_commas), CASE(texts_lose_one_pair_of_quotes), CASE(a_hash_is_not_always_a_comment),
-          CASE(titles_are_skipped), CASE(bad_rows_name_their_cause), CASE(rows_know_their_place),
+          CASE(titles_are_skipped), CASE(a_faulty_cpu_line_is_no_title), CASE(no_break_spaces_are_blanks),
+          CASE(functions_keep_their_commas), CASE(bad_rows_name_their_cause), CASE(rows_know_their_place),
           CASE(cpu_lines_match_by_name), CASE(cpu_lines_match_by_model), CASE(each_section_has_its_own_cpus),
           CASE(the_tables_names_work_in_users_files), CASE(the_table_reads_as_a_users_file_does), CASE(limits),
           CASE(paths_that_are_no_event_file))

@@ -1,12 +1,15 @@
 /* The arithmetic of derived events. */
 #include <fenv.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "definitions/formula.h"
 #include "os/error.h"
 #include "support/check.h"
+#include "values/reading.h"
 
 enum { TERMS = 3, MAX_HZ = 2000000000 };
 
@@ -210,7 +213,127 @@ static void prints_as_postfix(void)
     formula_free(formula);
 }
 
-TEST_MAIN(CASE(types_without_text), CASE(signs_and_numbers), CASE(integers_are_exact),
+static void comparisons_and_choices(void)
+{
+    CHECK_EQ(INFIX("min(N0, N1, 4) + 10*MAX(N0;N1)", 7, 5), 74);
+    CHECK_EQ(INFIX("max(N0,N1)", LLONG_MAX - 1, LLONG_MAX - 2), LLONG_MAX - 1);
+    CHECK_EQ(INFIX("(N0<N1) + 2*(N0<=N1) + 4*(N0==N1) + 8*(N0!=N1) + 16*(N0>=N1) + 32*(N0>N1)", 3, 3), 22);
+    CHECK_EQ(INFIX("(N0<N1) + 2*(N0<=N1) + 4*(N0==N1) + 8*(N0!=N1) + 16*(N0>=N1) + 32*(N0>N1)", 2, 3), 11);
+    CHECK_EQ(INFIX("N0/49*49 == N0", 1), 1);
+    for (int n = 0; n < 3; n++) {
+        CHECK_EQ(INFIX("10 if N0 < 1 else 11 if N0 < 2 else 12", n), 10 + n);
+        CHECK_EQ(INFIX("20/2 if N0 < 1 else 22/2 if N0 < 2 else 24/2", n), 10 + n);
+        CHECK_EQ(INFIX("N0 > 5 or N0 > 0 and N0 < 2", n), n == 1);
+    }
+    CHECK_EQ(POSTFIX("N0|N1|2|>=|N2|if|3|min|", 9, 1, 2), 2);
+    CHECK(holds(formula_is_first_term, "N1*2 if 0.5 > 1 else N0") && holds(formula_is_first_term, "N0 if 1 else N1"));
+    CHECK_CONTAINS(refusal(DERIVED_INFIX, "N0 if N0", 1), "needs 'else'");
+    CHECK_CONTAINS(refusal(DERIVED_INFIX, "min(N0)", 1), "a second value");
+    CHECK_CONTAINS(refusal(DERIVED_INFIX, "min N0", 1), "needs '('");
+    CHECK_CONTAINS(refusal(DERIVED_INFIX, "1 < N0 < 3", 1), "chains comparisons");
+    CHECK_CONTAINS(refusal(DERIVED_POSTFIX, "N0|N0|if|", 1), "needs three values");
+}
+
+static double in_doubles(const char *text, double first, double second)
+{
+    struct formula *formula = compiled(DERIVED_INFIX, text, 2);
+    double value = formula_evaluate_doubles(formula, (double[]){first, second});
+
+    formula_free(formula);
+    return value;
+}
+
+static void doubles_have_no_value_where_there_is_none(void)
+{
+    struct formula *formula = compiled(DERIVED_INFIX, "N0/4+N1+1/N2", 3);
+    const int numbers[] = {PAPI_DATATYPE_FP64, PAPI_DATATYPE_UINT64, PAPI_DATATYPE_INT64};
+    long long values[3] = {0, 2, 0};
+
+    memcpy(values, &(double){1.0}, sizeof(double));
+    feclearexcept(FE_ALL_EXCEPT);
+    CHECK(formula_evaluate_mixed(formula, values, (int[]){0, 1, 2}, numbers, 0) == 2.25);
+    CHECK(in_doubles("N0/N1", 1, 4) == 0.25 && in_doubles("N0/N1 if N1 > 0 else 7", 1, 0) == 7);
+    CHECK(isnan(in_doubles("N0/N1", 1, 0)) && isnan(in_doubles("max(0, N0/N1)", 1, 0)));
+    CHECK(isnan(in_doubles("1 if N0 > 0 else 2", NAN, 0)) && isnan(in_doubles("N0*N0", 1e60, 0)));
+    CHECK_EQ(fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT), 0);
+    formula_free(formula);
+}
+
+static const char *described(const char *text, PAPIX_kind_t second_kind)
+{
+    static char description[64];
+    struct formula *formula = compiled(DERIVED_INFIX, text, TERMS);
+    char unit[16];
+
+    formula_unit(formula, (const char *[]){"nJ", "ns", ""}, unit, sizeof unit);
+    sprintf(description, "%s <%s>",
+            kind_name(formula_kind(formula, (PAPIX_kind_t[]){PAPIX_KIND_TOTAL, second_kind, PAPIX_KIND_TOTAL})), unit);
+    formula_free(formula);
+    return description;
+}
+
+static void kind_and_unit_follow_from_the_terms(void)
+{
+    CHECK_CONTAINS(described("N0+N0", PAPIX_KIND_LEVEL), "total <nJ>");
+    CHECK_CONTAINS(described("N0/1000", PAPIX_KIND_TOTAL), "total <>");
+    CHECK_CONTAINS(described("N0/N1", PAPIX_KIND_TOTAL), "ratio <nJ/ns>");
+    CHECK_CONTAINS(described("N0*#/N2", PAPIX_KIND_TOTAL), "ratio <nJ/s>");
+    CHECK_CONTAINS(described("max(N1,N1)", PAPIX_KIND_TOTAL), "ratio <ns>");
+    CHECK_CONTAINS(described("N1/N1", PAPIX_KIND_LEVEL), "level <>");
+    CHECK_CONTAINS(described("N0+N1", PAPIX_KIND_LEVEL), "ratio <>");
+}
+
+static void prints_as_infix(void)
+{
+    static const char *const texts[] = {"N0-(N1-N2)", "(N0+N1)*N2/(N0*2)", "min(N0,N1+1)", "(N0<N1)<N2",
+                                        "(N0 if N1 else N2) if N0>1 and (N1 or N2) else N1 if N2 else 0"};
+
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        struct formula *formula = compiled(DERIVED_INFIX, texts[i], TERMS);
+        char *text;
+
+        CHECK_OK(formula_infix(formula, 0, &text));
+        CHECK(strcmp(text, texts[i]) == 0);
+        free(text);
+        formula_free(formula);
+    }
+    struct formula *rate = compiled(DERIVED_PS, NULL, 2);
+    char *text;
+    CHECK_OK(formula_infix(rate, MAX_HZ, &text));
+    CHECK_CONTAINS(text, "N1*2000000000/N0");
+    free(text);
+    formula_free(rate);
+}
+
+static bool has_shortcut(const struct formula *formula)
+{
+    static const long long samples[] = {0, 1, -3, 700, 123456789, LLONG_MAX};
+    const int positions[] = {2, 0, 1};
+    struct formula_shortcut shortcut;
+
+    formula_find_shortcut(formula, positions, MAX_HZ, &shortcut);
+    for (int i = 0; i < 6 * 6 * 6; i++) {
+        long long values[] = {samples[i % 6], samples[i / 6 % 6], samples[i / 36]}, result;
+
+        if (formula_take_shortcut(&shortcut, values, &result) && llabs(result) < 1LL << 45 && values[0] != LLONG_MAX &&
+            values[1] != LLONG_MAX && values[2] != LLONG_MAX)
+            CHECK_EQ(result, formula_evaluate(formula, values, positions, MAX_HZ));
+    }
+    return shortcut.count > 0;
+}
+
+static void shortcuts_agree_with_the_steps(void)
+{
+    CHECK(holds(has_shortcut, "N0+2*N1-N2*8") && holds(has_shortcut, "-N0") && holds(has_shortcut, "N0/3+0.5*N1"));
+    CHECK(holds(has_shortcut, "100*(N0-N1)/N2") && holds(has_shortcut, "N0/(4*N1)*100"));
+    CHECK(holds(has_shortcut, "N1*#/N0"));
+    CHECK(!holds(has_shortcut, "N0*N1") && !holds(has_shortcut, "N0/N1+N2") && !holds(has_shortcut, "N0/0"));
+    CHECK(!holds(has_shortcut, "N0/(N1+N2)") && !holds(has_shortcut, "N0+1") && !holds(has_shortcut, "min(N0,N1)"));
+}
+
+TEST_MAIN(CASE(comparisons_and_choices), CASE(doubles_have_no_value_where_there_is_none),
+          CASE(kind_and_unit_follow_from_the_terms), CASE(prints_as_infix), CASE(shortcuts_agree_with_the_steps),
+          CASE(types_without_text), CASE(signs_and_numbers), CASE(integers_are_exact),
           CASE(whole_results_are_not_truncated), CASE(division_by_zero_gives_zero), CASE(overflow_stops_at_the_ends),
           CASE(raises_no_floating_point_exception), CASE(bad_text_is_refused_with_its_cause), CASE(limits),
           CASE(substitution_keeps_fractions), CASE(substitution_that_doubles_is_soon_refused), CASE(shapes),

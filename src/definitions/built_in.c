@@ -8,6 +8,7 @@
 
 #include "definitions/cpu_line.h"
 #include "definitions/section.h"
+#include "definitions/text_file.h"
 #include "os/error.h"
 
 extern const unsigned char embedded_papi_events_csv[];
@@ -28,15 +29,6 @@ static struct span whole_table(void)
     const char *text = (const char *)embedded_papi_events_csv;
 
     return (struct span){text, text + embedded_papi_events_csv_size};
-}
-
-static struct span take_line(struct span *text)
-{
-    const char *end = memchr(text->start, '\n', span_length(*text));
-    struct span line = {text->start, end ? end : text->end};
-
-    text->start = end ? end + 1 : text->end;
-    return line;
 }
 
 static int parse_cpu_line(struct span line, struct cpu_line *cpu)
@@ -86,7 +78,7 @@ int definitions_load_table(struct definitions *into, const struct core_identity 
     int status = PAPI_OK;
 
     for (struct span text = whole_table(); text.start < text.end && status == PAPI_OK;) {
-        struct span line = take_line(&text);
+        struct span line = text_take_line(&text);
         struct seen_line *entry;
         struct cpu_line cpu;
 
@@ -113,7 +105,7 @@ int definitions_load_table(struct definitions *into, const struct core_identity 
 static bool next_cpu_line(struct span *text, struct cpu_line *cpu)
 {
     while (text->start < text->end) {
-        struct span line = take_line(text);
+        struct span line = text_take_line(text);
 
         if (*line.start == 'C' && parse_cpu_line(line, cpu) == PAPI_OK)
             return true;

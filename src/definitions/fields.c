@@ -12,15 +12,6 @@ static bool is_quote(char c)
     return c == '"' || c == '\'';
 }
 
-static inline struct span trimmed(const char *start, const char *end)
-{
-    while (start < end && is_blank(*start))
-        start++;
-    while (end > start && is_blank(end[-1]))
-        end--;
-    return (struct span){start, end};
-}
-
 /* Blanks separate only where no other separator follows the keyword. */
 static bool find_separator(struct fields *fields)
 {

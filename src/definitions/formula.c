@@ -1,7 +1,7 @@
-/* Making formulas, and questions about their shape. */
+/* Making formulas, step by step. */
 #include "definitions/steps.h"
 
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,27 +29,66 @@ static int make_room(struct builder *builder)
     grown = realloc(builder->formula, sizeof *grown + (size_t)capacity * sizeof(struct step));
     if (!grown)
         return fail_no_memory();
+    if (count == 0)
+        grown->depth = 0;
     grown->count = count;
     grown->capacity = capacity;
     builder->formula = grown;
     return PAPI_OK;
 }
 
+/* Where the operand that ends just before steps[end] begins. */
+static int operand_start(const struct step *steps, int end)
+{
+    for (int needed = 1; needed > 0;)
+        needed += operand_count(steps[--end].operation) - 1;
+    return end;
+}
+
+/* In place of a CHOOSE step, so that the events of a branch that is never taken need not be counted. */
+static bool choose_now(struct formula *formula)
+{
+    struct step *steps = formula->steps;
+    int otherwise = operand_start(steps, formula->count), condition = operand_start(steps, otherwise);
+
+    for (int i = condition; i < otherwise; i++)
+        if (steps[i].operation == PUSH_TERM || steps[i].operation == PUSH_CLOCK_RATE)
+            return false;
+    double holds = steps_constant(steps + condition, otherwise - condition, formula->depth);
+    if (isnan(holds))
+        return false;
+    if (holds != 0) {
+        formula->count = condition;
+    } else {
+        int first = operand_start(steps, condition);
+
+        memmove(steps + first, steps + otherwise, (size_t)(formula->count - otherwise) * sizeof *steps);
+        formula->count -= otherwise - first;
+    }
+    return true;
+}
+
 void builder_add(struct builder *builder, enum operation operation, long long operand)
 {
     if (builder->status != PAPI_OK)
         return;
-    builder->depth += pushes(operation) ? 1 : -1;
+    builder->depth += 1 - operand_count(operation);
     if (builder->depth < 1)
-        builder->status = fail(PAPI_EINVAL, "the formula's '%c' needs two values before it", operation);
+        builder->status = fail(PAPI_EINVAL, "the formula's '%s' needs %s values before it",
+                               notations[operation].spelling, operation == CHOOSE ? "three" : "two");
     else if (builder->depth > MAX_FORMULA_DEPTH)
         builder->status =
             fail(PAPI_EINVAL, "the formula, with those of its terms, holds more than %d values at once; nest it less",
                  MAX_FORMULA_DEPTH);
+    else if (operation == CHOOSE && builder->formula && choose_now(builder->formula))
+        return;
     else if (!builder->formula || builder->formula->count == builder->formula->capacity)
         builder->status = make_room(builder);
-    if (builder->status == PAPI_OK)
-        builder->formula->steps[builder->formula->count++] = (struct step){operation, operand};
+    if (builder->status != PAPI_OK)
+        return;
+    builder->formula->steps[builder->formula->count++] = (struct step){operation, operand};
+    if (builder->depth > builder->formula->depth)
+        builder->formula->depth = builder->depth;
 }
 
 int builder_finish(struct builder *builder, struct formula **formula)
@@ -133,6 +172,20 @@ int formula_substitute(const struct formula *outer, const struct formula *const 
     return builder_finish(&builder, formula);
 }
 
+int formula_next_term(const struct formula *formula, int *place)
+{
+    while (*place < formula->count)
+        if (formula->steps[(*place)++].operation == PUSH_TERM)
+            return (int)formula->steps[*place - 1].operand;
+    return -1;
+}
+
+void formula_renumber(struct formula *formula, const int *numbers)
+{
+    for (int place = 0, term; (term = formula_next_term(formula, &place)) >= 0;)
+        formula->steps[place - 1].operand = numbers[term];
+}
+
 bool formula_uses_clock_rate(const struct formula *formula)
 {
     for (int i = 0; i < formula->count; i++)
@@ -146,43 +199,6 @@ bool formula_is_first_term(const struct formula *formula)
     return formula->count == 1 && formula->steps[0].operation == PUSH_TERM && formula->steps[0].operand == 0;
 }
 
-enum shape { ZERO, CONSTANT, LINEAR, OTHER };
-
-static enum shape shape_of_value(struct step step)
-{
-    if (step.operation == PUSH_NUMBER)
-        return step.operand == 0 ? ZERO : CONSTANT;
-    return step.operation == PUSH_TERM ? LINEAR : OTHER;
-}
-
-static enum shape shape_of_result(enum shape left, enum operation operation, enum shape right)
-{
-    if (operation == ADD || operation == SUBTRACT) {
-        if (left == ZERO)
-            return right;
-        return right == ZERO || right == left ? left : OTHER;
-    }
-    if (right <= CONSTANT)
-        return left;
-    return operation == MULTIPLY && left <= CONSTANT ? right : OTHER;
-}
-
-bool formula_is_linear(const struct formula *formula)
-{
-    enum shape stack[MAX_FORMULA_DEPTH] = {ZERO};
-    int depth = 0;
-
-    for (int i = 0; i < formula->count; i++) {
-        struct step step = formula->steps[i];
-
-        if (pushes(step.operation))
-            stack[depth++] = shape_of_value(step);
-        else if (--depth > 0)
-            stack[depth - 1] = shape_of_result(stack[depth - 1], step.operation, stack[depth]);
-    }
-    return stack[0] == LINEAR;
-}
-
 bool formula_describes_count(const char *derived, const char *postfix, int term_count)
 {
     struct formula *formula;
@@ -194,24 +210,6 @@ bool formula_describes_count(const char *derived, const char *postfix, int term_
     bool linear = formula_is_linear(formula);
     formula_free(formula);
     return linear;
-}
-
-bool formula_postfix(const struct formula *formula, char *text, size_t size)
-{
-    size_t used = 0;
-
-    for (int i = 0; i < formula->count && used < size; i++) {
-        struct step step = formula->steps[i];
-
-        if (step.operation == PUSH_TERM || step.operation == PUSH_NUMBER)
-            used += (size_t)snprintf(text + used, size - used, "%s%lld|", step.operation == PUSH_TERM ? "N" : "",
-                                     step.operand);
-        else
-            used += (size_t)snprintf(text + used, size - used, "%c|", step.operation);
-    }
-    if (used >= size && size > 0)
-        text[0] = '\0';
-    return used < size;
 }
 
 void formula_free(struct formula *formula)

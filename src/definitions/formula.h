@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "definitions/text.h"
 #include "papi_ext.h"
 
 enum derivation {
@@ -34,11 +35,24 @@ const char *derivation_name(enum derivation type);
 /* text is used by DERIVED_POSTFIX and DERIVED_INFIX only. Failures leave their cause with fail(). */
 int formula_compile(enum derivation type, const char *text, int term_count, struct formula **formula);
 
+/* Gives the index of the term that a name stands for, or a failure. */
+typedef int term_finder(void *context, struct span name);
+
+/* An infix formula over names in place of N0, N1... A name with other than letters, digits and _ . : is in braces. */
+int formula_compile_named(const char *text, term_finder *find, void *context, struct formula **formula);
+
 /* The formula whose value is that of term `index`. */
 int formula_of_term(int index, struct formula **formula);
 
-/* A copy of outer in which each term k stands for terms[k]. The result's terms are those of the inner formulas. */
+/* A copy of outer in which each term k stands for terms[k]. The result's terms are those of the inner formulas.
+ * As in every formula, an `if` whose condition is constant keeps only the branch that it takes. */
 int formula_substitute(const struct formula *outer, const struct formula *const *terms, struct formula **formula);
+
+/* Visits each use of a term: `for (int place = 0, term; (term = formula_next_term(formula, &place)) >= 0;)`. */
+int formula_next_term(const struct formula *formula, int *place);
+
+/* Term k becomes term numbers[k]. */
+void formula_renumber(struct formula *formula, const int *numbers);
 
 /* Whether it needs max_hz, which is slow to find out. */
 bool formula_uses_clock_rate(const struct formula *formula);
@@ -108,6 +122,9 @@ static inline bool formula_take_shortcut(const struct formula_shortcut *shortcut
 
 /* As DERIVED_INFIX spells it, with max_hz in place of #. The text is the caller's to free. */
 int formula_infix(const struct formula *formula, long long max_hz, char **text);
+
+/* The same, with names[k] for term k. */
+int formula_infix_named(const struct formula *formula, const char *const *names, char **text);
 
 /* As DERIVED_POSTFIX spells it, such as "N0|4|*|". Gives false, and "", if that does not fit. */
 bool formula_postfix(const struct formula *formula, char *text, size_t size);

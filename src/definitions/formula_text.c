@@ -1,7 +1,8 @@
-/* The two notations of formulas: infix and postfix. */
+/* Reading the two notations of formulas: infix and postfix. */
 #include "definitions/steps.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "definitions/text.h"
 #include "os/error.h"
@@ -13,6 +14,8 @@ struct scanner {
     const char *at;
     int term_count;
     int nesting;
+    term_finder *find; /* NULL where the terms are N0, N1... */
+    void *context;
 };
 
 static bool going(const struct scanner *scanner)
@@ -131,14 +134,37 @@ static void scan_term(struct scanner *scanner)
                                         QUOTED(name), scanner->term_count - 1);
 }
 
+static void scan_name(struct scanner *scanner)
+{
+    struct span name = {scanner->at, scanner->at};
+    bool in_braces = *name.start == '{';
+
+    if (in_braces)
+        name = (struct span){name.start + 1, name.start + strcspn(name.start, "}")};
+    while (!in_braces && is_name_part(*name.end))
+        name.end++;
+    scanner->at = name.end;
+    if (name.start == name.end || (in_braces && *name.end != '}')) {
+        expected(scanner, name.start == name.end ? "a name or a number" : "'}'");
+        return;
+    }
+    scanner->at += in_braces;
+    int index = going(scanner) ? scanner->find(scanner->context, name) : 0;
+    if (index < 0)
+        scanner->builder->status = index;
+    builder_add(scanner->builder, PUSH_TERM, index);
+}
+
 static void scan_value(struct scanner *scanner)
 {
     const char *at = scanner->at;
 
-    if (upper_case(at[0]) == 'N' && is_digit(at[1])) {
-        scan_term(scanner);
-    } else if (is_digit(at[0]) || (at[0] == '.' && is_digit(at[1]))) {
+    if (is_digit(at[0]) || (at[0] == '.' && is_digit(at[1]))) {
         scan_number(scanner);
+    } else if (scanner->find) {
+        scan_name(scanner);
+    } else if (upper_case(at[0]) == 'N' && is_digit(at[1])) {
+        scan_term(scanner);
     } else if (at[0] == '#') {
         scanner->at++;
         builder_add(scanner->builder, PUSH_CLOCK_RATE, 0);
@@ -147,23 +173,47 @@ static void scan_value(struct scanner *scanner)
     }
 }
 
-static void scan_sum(struct scanner *scanner);
+/* Passes over an operator, or a whole word in any letter case, if that comes next. */
+static bool take(struct scanner *scanner, const char *word)
+{
+    peek(scanner);
+    const char *after = span_after((struct span){scanner->at, scanner->at + strnlen(scanner->at, strlen(word))}, word);
+
+    if (!after || !going(scanner) || (is_name_part(*word) && is_name_part(*after)))
+        return false;
+    scanner->at = after;
+    return true;
+}
+
+static bool take_operator(struct scanner *scanner, enum binding loosest, enum operation *operation)
+{
+    for (*operation = ADD; *operation <= OR; (*operation)++)
+        if (notations[*operation].binding >= loosest && take(scanner, notations[*operation].spelling))
+            return true;
+    return false;
+}
+
+static void scan_choice(struct scanner *scanner);
 
 // NOLINTBEGIN(misc-no-recursion): MAX_FORMULA_NESTING bounds it
-static void scan_parentheses(struct scanner *scanner)
+/* What follows a '(': one value, or those of min or max. */
+static void scan_parentheses(struct scanner *scanner, const enum operation *function)
 {
     if (scanner->nesting == MAX_FORMULA_NESTING) {
         scanner->builder->status =
             fail(PAPI_EINVAL, "the formula nests more than %d parentheses; simplify it", MAX_FORMULA_NESTING);
         return;
     }
-    scanner->at++;
     scanner->nesting++;
-    scan_sum(scanner);
+    scan_choice(scanner);
+    if (function && peek(scanner) != ',' && *scanner->at != ';')
+        expected(scanner, "',' and a second value");
+    while (function && (take(scanner, ",") || take(scanner, ";"))) {
+        scan_choice(scanner);
+        builder_add(scanner->builder, *function, 0);
+    }
     scanner->nesting--;
-    if (peek(scanner) == ')')
-        scanner->at++;
-    else
+    if (!take(scanner, ")"))
         expected(scanner, "')' or one of + - * /");
 }
 
@@ -175,46 +225,68 @@ static void scan_factor(struct scanner *scanner)
         negative ^= *scanner->at == '-';
     if (negative)
         builder_add(scanner->builder, PUSH_NUMBER, 0);
-    if (*scanner->at == '(')
-        scan_parentheses(scanner);
+    enum operation function = take(scanner, "min") ? MINIMUM : take(scanner, "max") ? MAXIMUM : OPERATIONS;
+    if (take(scanner, "("))
+        scan_parentheses(scanner, function == OPERATIONS ? NULL : &function);
+    else if (function != OPERATIONS)
+        expected(scanner, "'('");
     else
         scan_value(scanner);
     if (negative)
         builder_add(scanner->builder, SUBTRACT, 0);
 }
 
-static void scan_product(struct scanner *scanner)
+static void scan_operations(struct scanner *scanner, enum binding loosest)
 {
-    scan_factor(scanner);
-    while (going(scanner) && (peek(scanner) == '*' || *scanner->at == '/')) {
-        enum operation operation = *scanner->at++ == '*' ? MULTIPLY : DIVIDE;
+    enum operation operation;
+    bool compared = false;
 
-        scan_factor(scanner);
+    scan_factor(scanner);
+    while (take_operator(scanner, loosest, &operation)) {
+        if (notations[operation].binding == BINDS_COMPARISON && compared)
+            scanner->builder->status = fail(PAPI_EINVAL, "the formula chains comparisons; join them with 'and'");
+        compared = notations[operation].binding == BINDS_COMPARISON;
+        scan_operations(scanner, notations[operation].binding + 1);
         builder_add(scanner->builder, operation, 0);
     }
 }
 
-static void scan_sum(struct scanner *scanner)
+/* a if b else c if d else e */
+static void scan_choice(struct scanner *scanner)
 {
-    scan_product(scanner);
-    while (going(scanner) && (peek(scanner) == '+' || *scanner->at == '-')) {
-        enum operation operation = *scanner->at++ == '+' ? ADD : SUBTRACT;
+    int choices = 0;
 
-        scan_product(scanner);
-        builder_add(scanner->builder, operation, 0);
+    for (scan_operations(scanner, BINDS_OR); take(scanner, "if"); choices++) {
+        scan_operations(scanner, BINDS_OR);
+        if (!take(scanner, "else"))
+            expected(scanner, "'else'");
+        scan_operations(scanner, BINDS_OR);
     }
+    while (choices-- > 0)
+        builder_add(scanner->builder, CHOOSE, 0);
 }
 // NOLINTEND(misc-no-recursion)
 
+static void scan_infix(struct scanner *scanner)
+{
+    scan_choice(scanner);
+    if (going(scanner) && peek(scanner) == ')')
+        scanner->builder->status = fail(PAPI_EINVAL, "the formula has a ')' that no '(' opened");
+    else if (peek(scanner) != '\0')
+        expected(scanner, "one of + - * /");
+}
+
 void build_infix(struct builder *builder, const char *text, int term_count)
 {
-    struct scanner scanner = {builder, text, term_count, 0};
+    scan_infix(&(struct scanner){.builder = builder, .at = text, .term_count = term_count});
+}
 
-    scan_sum(&scanner);
-    if (going(&scanner) && peek(&scanner) == ')')
-        builder->status = fail(PAPI_EINVAL, "the formula has a ')' that no '(' opened");
-    else if (peek(&scanner) != '\0')
-        expected(&scanner, "one of + - * /");
+int formula_compile_named(const char *text, term_finder *find, void *context, struct formula **formula)
+{
+    struct builder builder = {0};
+
+    scan_infix(&(struct scanner){.builder = &builder, .at = text, .find = find, .context = context});
+    return builder_finish(&builder, formula);
 }
 
 static bool ends_token(char c)
@@ -231,11 +303,15 @@ static void scan_postfix_token(struct scanner *scanner)
         builder_add(scanner->builder, PUSH_NUMBER, 0);
         scan_value(scanner);
         builder_add(scanner->builder, SUBTRACT, 0);
-    } else if (first == ADD || first == SUBTRACT || first == MULTIPLY || first == DIVIDE) {
-        scanner->at++;
-        builder_add(scanner->builder, (enum operation)first, 0);
     } else {
-        scan_value(scanner);
+        enum operation operation = ADD;
+
+        while (operation < OPERATIONS && !take(scanner, notations[operation].spelling))
+            operation++;
+        if (operation < OPERATIONS)
+            builder_add(scanner->builder, operation, 0);
+        else
+            scan_value(scanner);
     }
     if (!ends_token(*scanner->at))
         expected(scanner, "'|', as in N0|N1|+| (for N0+N1 the type is DERIVED_INFIX)");
@@ -243,7 +319,7 @@ static void scan_postfix_token(struct scanner *scanner)
 
 void build_postfix(struct builder *builder, const char *text, int term_count)
 {
-    struct scanner scanner = {builder, text, term_count, 0};
+    struct scanner scanner = {.builder = builder, .at = text, .term_count = term_count};
 
     while (going(&scanner) && *scanner.at != '\0') {
         if (ends_token(*scanner.at))

@@ -123,6 +123,28 @@ static const char *keep_term(struct draft *draft, struct span field, struct fiel
     return term;
 }
 
+static int open_parentheses(const char *text)
+{
+    int open = 0;
+
+    for (; *text; text++)
+        open += (*text == '(') - (*text == ')');
+    return open;
+}
+
+/* The fields of min(N0,N1) are one formula. */
+static const char *keep_formula(struct draft *draft, struct span field, struct fields *fields)
+{
+    const char *formula = keep(draft, field);
+    int open = strpbrk(formula, "mM") ? open_parentheses(formula) : 0;
+
+    while (open > 0 && fields_next(fields, FIELD_FORMULA, &field)) {
+        draft->room[-1] = fields->separator == ' ' ? ' ' : ',';
+        open += open_parentheses(keep(draft, field));
+    }
+    return formula;
+}
+
 /* The key, which is the first field, is empty at the end of the line. */
 static int read_texts(struct draft *draft, struct span key, struct fields *fields)
 {
@@ -172,7 +194,7 @@ static int read_definition(struct draft *draft, struct fields *fields)
     if (status != PAPI_OK)
         return status;
     if (derivation_has_text(row->type) && fields_next(fields, FIELD_FORMULA, &field))
-        formula = keep(draft, field);
+        formula = keep_formula(draft, field, fields);
     status = read_terms_and_texts(draft, fields, terms, &count);
     if (fields->unclosed_quote)
         return fail(PAPI_EINVAL, "a quotation mark is not closed; close it on the same line");

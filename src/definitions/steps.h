@@ -4,15 +4,36 @@
 
 #include "definitions/formula.h"
 
+/* Where one spelling begins with another, the longer comes first. */
 enum operation {
-    PUSH_TERM = 'N',
-    PUSH_NUMBER = '0',
-    PUSH_CLOCK_RATE = '#',
-    ADD = '+',
-    SUBTRACT = '-',
-    MULTIPLY = '*',
-    DIVIDE = '/'
+    PUSH_TERM,
+    PUSH_NUMBER,
+    PUSH_CLOCK_RATE,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    AT_MOST,
+    AT_LEAST,
+    LESS,
+    GREATER,
+    EQUAL,
+    UNEQUAL,
+    AND,
+    OR,
+    MINIMUM,
+    MAXIMUM,
+    CHOOSE, /* takes three values, in the order of `x if condition else y` */
+    OPERATIONS
 };
+
+/* How tightly an infix operator binds, from the loosest. */
+enum binding { BINDS_CHOICE, BINDS_OR, BINDS_AND, BINDS_COMPARISON, BINDS_SUM, BINDS_PRODUCT, BINDS_VALUE };
+
+extern const struct notation {
+    char spelling[4];
+    enum binding binding;
+} notations[OPERATIONS];
 
 struct step {
     enum operation operation;
@@ -22,6 +43,7 @@ struct step {
 struct formula {
     int count;
     int capacity;
+    int depth; /* it holds no more values than this at once */
     struct step steps[];
 };
 
@@ -38,9 +60,17 @@ int builder_finish(struct builder *builder, struct formula **formula);
 void build_infix(struct builder *builder, const char *text, int term_count);
 void build_postfix(struct builder *builder, const char *text, int term_count);
 
+/* The value of steps that push only numbers; NAN if they divide by zero. */
+double steps_constant(const struct step *steps, int count, int depth);
+
 static inline bool pushes(enum operation operation)
 {
-    return operation == PUSH_TERM || operation == PUSH_NUMBER || operation == PUSH_CLOCK_RATE;
+    return operation <= PUSH_CLOCK_RATE;
+}
+
+static inline int operand_count(enum operation operation)
+{
+    return pushes(operation) ? 0 : operation == CHOOSE ? 3 : 2;
 }
 
 #endif

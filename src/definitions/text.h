@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 struct span {
     const char *start;
@@ -33,6 +34,12 @@ static inline int upper_case(char c)
     return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
 }
 
+/* Of a name that needs no braces in a formula. */
+static inline bool is_name_part(char c)
+{
+    return (upper_case(c) >= 'A' && upper_case(c) <= 'Z') || is_digit(c) || c == '_' || c == '.' || c == ':';
+}
+
 static inline bool same_letter(char a, char b)
 {
     return a == b || ((a ^ b) == ('a' ^ 'A') && upper_case(a) == upper_case(b));
@@ -47,6 +54,20 @@ static inline const char *span_after(struct span span, const char *word)
         if (at == span.end || !same_letter(*at, *word))
             return NULL;
     return at;
+}
+
+static inline struct span span_of(const char *text)
+{
+    return (struct span){text, text + strlen(text)};
+}
+
+static inline struct span trimmed(const char *start, const char *end)
+{
+    while (start < end && is_blank(*start))
+        start++;
+    while (end > start && is_blank(end[-1]))
+        end--;
+    return (struct span){start, end};
 }
 
 static inline bool span_is(struct span span, const char *word)
