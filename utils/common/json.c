@@ -1,6 +1,7 @@
 #include "utils/common/json.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "utils/common/escape.h"
 
@@ -38,9 +39,11 @@ void json_put(json_t *object, const char *key, json_t *value)
 
 void json_print(FILE *stream, json_t *document)
 {
+    size_t for_terminal = isatty(fileno(stream)) ? JSON_ENSURE_ASCII : 0; /* some controls lie beyond ASCII */
+
     if (!document)
         die("cannot make the JSON document");
-    json_dumpf(document, stream, JSON_INDENT(2) | JSON_PRESERVE_ORDER | JSON_REAL_PRECISION(15));
+    json_dumpf(document, stream, JSON_INDENT(2) | JSON_PRESERVE_ORDER | JSON_REAL_PRECISION(15) | for_terminal);
     fputc('\n', stream);
     json_decref(document);
 }

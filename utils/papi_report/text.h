@@ -5,14 +5,12 @@
 #include <stdarg.h>
 
 #include "utils/common/command.h"
+#include "utils/common/escape.h"
 
 /* Each gives text to be freed, and dies if memory runs out. */
 char *text_copy(const char *text);
 char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
 char *text_format_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
-
-/* With each control character written as an escape, such as \n, so that a terminal shows it and does not obey it. */
-char *text_visible(const char *text);
 
 /* Adds a word to text that may be NULL, after the separator if it is not the first. */
 void text_append(char **text, const char *separator, const char *word);
