@@ -55,6 +55,10 @@ void meter_stop(struct meter *meter);
 /* Drops the handles unused, after PAPI_shutdown or in a forked child. Every counter is then lost. */
 void meter_forget(struct meter *meter);
 
+/* Whether the counter is one of this meter's; and whether it is in a set that takes turns. */
+bool meter_has(const struct meter *meter, int counter);
+bool meter_multiplexes(const struct meter *meter, int counter);
+
 void meter_sample_sets(struct meter *meter);
 
 /* Updates meter->sample, with no allocation or lock of its own: a signal handler may call it. */
@@ -68,18 +72,19 @@ static inline void meter_sample(struct meter *meter)
  * did; the sample is then a fresh one. It tries ever less often, down to once a second. Not for a signal handler. */
 bool meter_recover(struct meter *meter);
 
+struct reading meter_across_gap(struct reading before, struct reading now, int number);
+
 /* What a counter did between two samples; a level's is the later one. The result's flags hold no restarts. */
 static inline struct reading meter_between(struct reading before, struct reading now, const struct event_type *type)
 {
-    bool has_gap =
-        ((before.flags ^ now.flags) & ~(unsigned)METER_FLAGS) || ((before.flags | now.flags) & PAPIX_READING_LOST);
+    unsigned gap =
+        ((before.flags ^ now.flags) & ~(unsigned)METER_FLAGS) | ((before.flags | now.flags) & PAPIX_READING_LOST);
 
     now.flags &= METER_FLAGS;
     if (type->kind == PAPIX_KIND_LEVEL)
         return now;
-    now.flags = (now.flags & ~(unsigned)PAPIX_READING_LOST) | (has_gap ? PAPIX_READING_INTERRUPTED : 0);
     before.flags = 0;
-    return reading_since(now, before, type->number);
+    return gap ? meter_across_gap(before, now, type->number) : reading_since(now, before, type->number);
 }
 
 #endif

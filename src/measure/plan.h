@@ -50,7 +50,7 @@ struct event_type {
 
 struct plan_counter {
     char *name;
-    int code;               /* until PAPI_shutdown */
+    int code;               /* holds only while planning */
     struct event_type type; /* a total or a level */
     int batch;
 };
@@ -66,19 +66,28 @@ struct plan_event {
     struct formula *formula;
 };
 
+/* How near a batch's source comes to a place. */
+enum reach {
+    REACH_PLACE,   /* the cores' counters, which follow any place */
+    REACH_PROCESS, /* the place's process */
+    REACH_CPU,     /* what the place's CPU belongs to, such as its socket */
+    REACH_WHOLE    /* the same from every place */
+};
+
 struct plan_batch {
     int pass, component;
     int size;
+    enum reach reach;
     bool multiplexed;
-    int trial; /* the set in which events are tried, until plan_finish */
+    bool has_team; /* events that belong together, so that the batch takes its turns as one */
+    int trial;     /* the set in which events are tried, until plan_finish */
 };
 
-/* Start with zeros and the first four. After plan_finish nothing changes it, so threads may share it. */
+/* Start with zeros and the first three. After plan_finish nothing changes it, so threads may share it. */
 struct measure_plan {
     enum fitting fitting;
-    struct place_to_count place; /* where events are tried: only its kind matters, and a CPU's id */
+    struct place_to_count place; /* one like those that meters will count */
     bool allows_copies;          /* see plan_add_together */
-    int domain;                  /* 0 for the library's default */
 
     struct plan_event *events;
     struct plan_counter *counters;
@@ -86,7 +95,6 @@ struct measure_plan {
     int event_count, counter_count, batch_count;
     int passes;
     long long read_every_ns; /* sample at least this often, or a wrap may be missed; 0: no limit */
-    long long max_hz;
 };
 
 /* Gives the event's index. One that cannot count here fails, and leaves the plan as it was. An event that is named
@@ -99,7 +107,7 @@ int plan_add_together(struct measure_plan *plan, const char *const *names, int c
 
 /* Closes the trial sets. Call it before the first meter starts. */
 void plan_finish(struct measure_plan *plan);
-void plan_free(struct measure_plan *plan);
+void plan_destroy(struct measure_plan *plan);
 
 /* What may be shown for an event. */
 struct event_value {
@@ -111,5 +119,9 @@ struct event_value {
 /* From a reading of each counter, summed over whatever the value is to stand for. A ratio is as good as its worst
  * term, but never a lower bound, and is not counted where it would divide by zero. Safe in a signal handler. */
 struct event_value plan_value(const struct measure_plan *plan, int event, const struct reading *readings);
+
+/* Its two steps, for a caller that averages in between. terms has a value for each of the event's counters. */
+struct event_value plan_counter_value(const struct event_type *type, struct reading reading);
+struct event_value plan_combine(const struct measure_plan *plan, int event, const struct event_value *terms);
 
 #endif

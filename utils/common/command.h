@@ -15,12 +15,13 @@ struct flag {
     const char *value; /* NULL if it takes none. Completion knows words that begin with EVENT, FILE or FOLDER */
     const char *help;  /* NULL ends the table */
 
-    /* What becomes of the flag: each of these that is set is used. */
+    /* What becomes of the flag: each of these that is set is used. One with text or number is refused if it is
+     * given again with another value. */
     bool *given;
     const char **text;
     int *number; /* a whole number from min to max */
     int min, max;
-    void (*take)(const char *value); /* called each time */
+    void (*take)(const char *value); /* called each time, so it must add up its values or have text too */
 };
 
 struct command {

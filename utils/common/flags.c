@@ -15,6 +15,7 @@ struct parser {
     char letters[2 * MAX_FLAGS + 3];
     struct option names[MAX_FLAGS + 1];
     int name_count;
+    const char *values[MAX_FLAGS]; /* that each was last given */
 };
 
 static int key_of(const struct parser *parser, int index)
@@ -70,15 +71,35 @@ static void print_help(const struct parser *parser)
         printf("\n%s\n", command->details);
 }
 
+/* As "-e" or "--csv"; valid until the next call. */
+static const char *spelling(const struct flag *flag)
+{
+    static char text[64];
+
+    if (flag->letter)
+        snprintf(text, sizeof text, "-%c", flag->letter);
+    else
+        snprintf(text, sizeof text, "--%s", flag->name);
+    return text;
+}
+
 static int parse_number(const struct flag *flag, const char *value)
 {
     char *end;
     long long number = strtoll(value, &end, 10);
 
     if (end == value || *end || number < flag->min || number > flag->max)
-        usage_error("%s%s needs a whole number from %d to %d, not '%s'", flag->letter ? "-" : "--",
-                    flag->letter ? (char[]){flag->letter, '\0'} : flag->name, flag->min, flag->max, value);
+        usage_error("%s needs a whole number from %d to %d, not '%s'", spelling(flag), flag->min, flag->max, value);
     return (int)number;
+}
+
+static void check_repeat(struct parser *parser, const struct flag *flag, const char *value)
+{
+    const char **earlier = &parser->values[flag - parser->flags];
+
+    if ((flag->text || flag->number) && *earlier && strcmp(*earlier, value) != 0)
+        usage_error("%s takes one value, but was given '%s' and '%s'", spelling(flag), *earlier, value);
+    *earlier = value;
 }
 
 static void apply(const struct flag *flag, const char *value)
@@ -121,6 +142,7 @@ int command_parse(const struct command *command, int argc, char **argv)
 
         if (!flag)
             refuse(&parser, key, argv[optind - 1]);
+        check_repeat(&parser, flag, optarg);
         apply(flag, optarg);
     }
     if (help)

@@ -2,7 +2,7 @@
 #ifndef UTILS_PAPI_STAT_RUNS_H
 #define UTILS_PAPI_STAT_RUNS_H
 
-#include "utils/papi_stat/child.h"
+#include "utils/common/child.h"
 #include "utils/papi_stat/counters.h"
 #include "utils/papi_stat/report.h"
 

@@ -1,4 +1,4 @@
-#include "utils/papi_stat/child.h"
+#include "utils/common/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
-/* The command's process. It gets the signal mask, dispositions, limits and descriptors that papi_stat was given. */
-#ifndef UTILS_PAPI_STAT_CHILD_H
-#define UTILS_PAPI_STAT_CHILD_H
+/* The command's process. It gets the signal mask, dispositions, limits and descriptors that its parent was given. */
+#ifndef UTILS_COMMON_CHILD_H
+#define UTILS_COMMON_CHILD_H
 
 #include <stdbool.h>
 #include <sys/resource.h>
@@ -27,11 +27,11 @@ void child_abandon(struct child *child);                   /* in place of child_
 /* Whether the child has ended, which also collects it. */
 bool child_ended(struct child *child);
 
-/* From here on, the signals that would end papi_stat wait for signals_wait. */
+/* From here on, the signals that would end this process wait for signals_wait. */
 void signals_hold(bool has_command);
 
 /* Waits at most that long for a signal or the child's end, and passes a signal on to the child
- * unless that has it already. Gives the signal if it asks papi_stat to stop, else 0. */
+ * unless that has it already. Gives the signal if it asks this process to stop, else 0. */
 int signals_wait(const struct child *child, long long nanoseconds);
 
 #endif
