@@ -80,6 +80,8 @@ static void models_unknown_to_libpfm4_have_their_presets(void)
     check_model(0xae, "gnr");
     check_model(0xaf, "srf");
     check_model(0xbe, "adl_n");
+    check_model(0xdd, "cwf");
+    check_model(0x57, "knl");
     check_model(0xfe, "intel_arch");
 }
 
@@ -89,6 +91,8 @@ static void hybrids_have_the_presets_of_both_kinds(void)
     check_presets("adl_glc", "adl_grt");
     become(0xaa);
     check_presets("mtl_rwc", "mtl_cmt");
+    become(0xcc);
+    check_presets("ptl_cgc", "ptl_dkt");
 }
 
 static long long count_of(const char *preset)

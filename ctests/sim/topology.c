@@ -1,5 +1,6 @@
 /* What the system information and device calls make of scripted machines. */
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -183,6 +184,17 @@ static void identifies_x86_arm_and_power(void)
     sim_write("processor\t: 0\ncpu\t\t: POWER9, altivec supported\nmodel\t\t: 8335-GTH", "/proc/cpuinfo");
     CHECK_EQ(hardware()->vendor, PAPI_VENDOR_IBM);
     CHECK_TEXT(hardware()->model_string, "POWER9, altivec supported");
+
+    sim_write("cpu\t\t: POWER9 (architected)\nrevision\t: 2.0 (pvr 0080 0200)\n\nmodel\t\t: 9080-HEX", "/proc/cpuinfo");
+    info = hardware();
+    CHECK(info->vendor == PAPI_VENDOR_IBM && info->cpuid_family == 0x80 && info->cpuid_model == 0x200);
+
+    sim_write("hart\t\t: 0\nisa\t\t: rv64imafdc_zicntr\nmvendorid\t: 0x489\nmarchid\t\t: 0x8000000000000007",
+              "/proc/cpuinfo");
+    CHECK_TEXT(hardware()->vendor_string, "RISC-V");
+    CHECK_TEXT(hardware()->model_string, "RISC-V rv64imafdc CPU (vendor 0x489, architecture 0x7)");
+    sim_write("isa\t\t: rv64imafdc\nuarch\t\t: sifive,u74-mc", "/proc/cpuinfo");
+    CHECK_TEXT(hardware()->model_string, "sifive,u74-mc");
 }
 
 static void check_hypervisor(enum hypervisor kind, const char *expected)
@@ -252,7 +264,7 @@ static void add_cache(int index, int level, const char *type, const char *size)
     sim_write_number(4 * level, SIM_CPUS "/cpu1/cache/index%d/ways_of_associativity", index);
 }
 
-static void caches_of_the_first_online_cpu(void)
+static void caches_come_from_sysfs(void)
 {
     sim_boot("ice-lake");
     sim_take_offline(0);
@@ -270,6 +282,36 @@ static void caches_of_the_first_online_cpu(void)
     CHECK_EQ(attribute(PAPI_DEV_ATTR__CPU_UINT_L2U_CACHE_LINE_SIZE, 0), 64);
     CHECK_EQ(attribute(PAPI_DEV_ATTR__CPU_UINT_L2U_CACHE_ASSOC, 0), 8);
     CHECK_EQ(attribute(PAPI_DEV_ATTR__CPU_UINT_L3U_CACHE_SIZE, 0), 0);
+}
+
+static void caches_are_those_of_the_callers_cpu(void)
+{
+    cpu_set_t allowed;
+    int last = CPU_SETSIZE - 1;
+
+    CHECK_OK(sched_getaffinity(0, sizeof allowed, &allowed));
+    while (!CPU_ISSET((size_t)last, &allowed))
+        last--;
+    if (last == 0)
+        skip("it needs a CPU other than the first");
+    CPU_ZERO(&allowed);
+    CPU_SET((size_t)last, &allowed);
+    CHECK_OK(sched_setaffinity(0, sizeof allowed, &allowed));
+    sim_boot("alder-lake");
+    for (int cpu = 0; cpu <= last; cpu += last) {
+        sim_write("1", SIM_CPUS "/cpu%d/cache/index0/level", cpu);
+        sim_write("Data", SIM_CPUS "/cpu%d/cache/index0/type", cpu);
+        sim_write(cpu ? "32K" : "48K", SIM_CPUS "/cpu%d/cache/index0/size", cpu);
+    }
+    CHECK_EQ(hardware()->mem_hierarchy.level[0].cache[0].size, 32768);
+}
+
+static void descriptor_0xc2_is_for_large_pages(void)
+{
+    sim_boot("ice-lake");
+    sim_set_cpuid(0, 2, 0, 0, 0);
+    sim_set_cpuid(2, 0xc201, 0, 0, 0);
+    CHECK_EQ(hardware()->mem_hierarchy.level[1].tlb[0].page_size, 2 << 20);
 }
 
 static bool has_tlb(int level, PAPI_mh_tlb_info_t tlb)
@@ -337,5 +379,6 @@ TEST_MAIN(CASE(field_report_19_core_ids_with_gaps_that_differ_by_socket), CASE(f
           CASE(nothing_to_divide_by_is_zero_without_sysfs_and_proc), CASE(clock_rates_span_all_kinds_of_core),
           CASE(clock_rate_from_cpuinfo_then_stays_put), CASE(init_reads_no_topology),
           CASE(identifies_x86_arm_and_power), CASE(hypervisors_by_cpuid), CASE(hypervisors_without_cpuid),
-          CASE(containers), CASE(caches_of_the_first_online_cpu), CASE(intel_tlbs), CASE(amd_tlbs),
+          CASE(containers), CASE(caches_come_from_sysfs), CASE(caches_are_those_of_the_callers_cpu),
+          CASE(descriptor_0xc2_is_for_large_pages), CASE(intel_tlbs), CASE(amd_tlbs),
           CASE(a_guess_for_want_of_descriptors_is_not_kept), CASE(memory_sizes_follow_a_long_list_of_groups))

@@ -18,6 +18,7 @@ enum { NAME_SIZE = 512 };
 #define INTEL_FIELDS UINT64_C(0xff00ff84ffff) /* second unit mask, threshold, invert, edge, unit mask, event */
 #define AMD_FIELDS UINT64_C(0xfff84ffff)      /* the event's high bits, then as Intel's */
 #define ARM_FIELDS UINT64_C(0xffff)
+#define POWER_FIELDS UINT64_C(0xfffe000000fffff) /* data source, counter, unit, event */
 
 /* AMD counts operations on two counters merged into one. */
 #define AMD_EVENT UINT64_C(0xf000000ff)
@@ -62,7 +63,10 @@ static uint64_t raw_code(const char *term)
 
 static bool raw_is_well_formed(const char *cpu, const char *term)
 {
-    uint64_t fields = starts_with(cpu, "arm") ? ARM_FIELDS : starts_with(cpu, "amd") ? AMD_FIELDS : INTEL_FIELDS;
+    uint64_t fields = starts_with(cpu, "arm")     ? ARM_FIELDS
+                      : starts_with(cpu, "amd")   ? AMD_FIELDS
+                      : starts_with(cpu, "power") ? POWER_FIELDS
+                                                  : INTEL_FIELDS;
     char respelt[NAME_SIZE];
 
     snprintf(respelt, sizeof respelt, "r%" PRIx64, raw_code(term) & fields);
@@ -104,6 +108,21 @@ static bool gather_natives(struct natives *natives, const struct cpu_rows *rows,
     return true;
 }
 
+/* On POWER, bits 16 to 19 of a code name the only counter that can count it, unless they are 0. */
+static bool two_need_one_counter(const struct natives *natives)
+{
+    unsigned taken = 0;
+
+    for (int i = 0; i < natives->count; i++) {
+        unsigned counter = 1U << (raw_code(natives->names[i]) >> 16 & 0xf);
+
+        if (taken & counter & ~1U)
+            return true;
+        taken |= counter;
+    }
+    return false;
+}
+
 static void check_terms(const struct cpu_rows *rows, const struct definition *row, int counters)
 {
     struct natives natives = {0};
@@ -124,6 +143,8 @@ static void check_terms(const struct cpu_rows *rows, const struct definition *ro
         report(rows, row, "its terms form a cycle");
     else if (natives.counters > counters)
         report(rows, row, "it needs %d counters of %d", natives.counters, counters);
+    else if (starts_with(rows->cpu, "power") && two_need_one_counter(&natives))
+        report(rows, row, "two of its terms need the same counter");
 }
 
 void check_structure(const struct cpu_rows *rows, int counters)
@@ -175,7 +196,11 @@ uint64_t term_config(const char *cpu, const char *term)
 
 void need_libpfm4_for(const char *cpu)
 {
-    if (term_config(cpu, starts_with(cpu, "arm") ? "CPU_CYCLES" : "UNHALTED_CORE_CYCLES") == 0)
+    const char *cycles = starts_with(cpu, "arm")     ? "CPU_CYCLES"
+                         : starts_with(cpu, "power") ? "PM_CYC"
+                                                     : "UNHALTED_CORE_CYCLES";
+
+    if (term_config(cpu, cycles) == 0)
         skip("libpfm4 has the events of its own architecture only, and here none for %s", cpu);
 }
 

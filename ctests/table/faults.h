@@ -21,7 +21,7 @@ int check_raw_codes(const struct cpu_rows *rows);
 /* The perf config of a raw or named term; 0 if libpfm4 cannot encode it. */
 uint64_t term_config(const char *cpu, const char *term);
 
-/* Skips the case unless this build of libpfm4 has that Intel or Arm CPU's events. */
+/* Skips the case unless this build of libpfm4 has that Intel, Arm or POWER CPU's events. */
 void need_libpfm4_for(const char *cpu);
 
 #endif

@@ -110,6 +110,8 @@ int main(void)
     print_vendor("Intel", "GenuineIntel");
     print_vendor("AMD", "AuthenticAMD");
     print_vendor("Arm", "arm");
+    print_vendor("POWER", "IBM");
+    print_vendor("RISC-V", "riscv");
     print_table("Any other CPU", &generic, add_cpu(&generic, 0, "any"));
     return fflush(stdout) != 0;
 }

@@ -12,7 +12,7 @@ extern const size_t embedded_papi_events_csv_size;
 struct known_cpu {
     const char *name;
     int counters;      /* general ones for each thread, with hyper-threading on */
-    int least_presets; /* for a model, 25 or what PAPI 7.2 defines if that is more */
+    int least_presets; /* so that a section left out is noticed */
 };
 
 // clang-format off
@@ -24,11 +24,13 @@ static const struct known_cpu known_cpus[] = {
     {"spr", 8, 39}, {"emr", 8, 25}, {"gnr", 8, 25}, {"srf", 8, 25},
     {"adl_glc", 8, 25}, {"adl_grt", 6, 25}, {"adl_n", 6, 25}, {"mtl_rwc", 8, 25}, {"mtl_cmt", 8, 25},
     {"arl_lnc", 10, 25}, {"arl_skt", 8, 25}, {"arl_cmt", 8, 25}, {"lnl_lnc", 10, 25}, {"lnl_skt", 8, 25},
+    {"ptl_cgc", 10, 25}, {"ptl_dkt", 8, 25}, {"cwf", 8, 25}, {"nvl_cyc", 8, 20}, {"nvl_arw", 8, 20}, {"knl", 2, 26},
     {"amd64_fam17h_zen1", 6, 25}, {"amd64_fam17h_zen2", 6, 25}, {"amd64_fam19h_zen3", 6, 27},
-    {"amd64_fam19h_zen4", 6, 30}, {"amd64_fam1ah_zen5", 6, 25},
-    {"arm_ac53", 6, 25}, {"arm_ac57", 6, 25}, {"arm_n1", 6, 25}, {"arm_n2", 6, 25}, {"arm_v1", 6, 25},
-    {"arm_v2", 6, 25}, {"arm_a64fx", 8, 25},
-    {"intel_arch", 2, 4}, {"arm_pmuv3", 2, 20}, {"any", 1, 4},
+    {"amd64_fam19h_zen4", 6, 30}, {"amd64_fam1ah_zen5", 6, 25}, {"amd64_fam1ah_zen6", 6, 25},
+    {"arm_ac53", 6, 25}, {"arm_ac57", 6, 25}, {"arm_ac72", 6, 25}, {"arm_ac76", 6, 49}, {"arm_n1", 6, 25},
+    {"arm_n2", 6, 25}, {"arm_n3", 6, 25}, {"arm_v1", 6, 25}, {"arm_v2", 6, 47}, {"arm_v3", 6, 25},
+    {"arm_olympus", 6, 25}, {"arm_ampereone", 6, 25}, {"arm_a64fx", 8, 40}, {"power9", 4, 42}, {"power10", 4, 42},
+    {"intel_arch", 2, 4}, {"arm_pmuv3", 4, 20}, {"riscv", 3, 3}, {"any", 1, 4},
 };
 // clang-format on
 enum { KNOWN_CPUS = sizeof known_cpus / sizeof *known_cpus };
@@ -134,6 +136,52 @@ static void arm_raw_codes_agree_with_libpfm4(void)
     expect_no_faults();
 }
 
+static void power_raw_codes_agree_with_libpfm4(void)
+{
+    need_libpfm4_for("power9");
+    CHECK_RANGE(check_raw_codes(rows_of("power9")), 30, 1000);
+    expect_no_faults();
+}
+
+static const char *first_term(int preset, const char *vendor, int family, int model, const char *libpfm4_name)
+{
+    struct core_identity core = {.cpu = {.family = family, .model = model}};
+
+    snprintf(core.cpu.vendor, sizeof core.cpu.vendor, "%s", vendor);
+    snprintf(core.pfm_pmu, sizeof core.pfm_pmu, "%s", libpfm4_name);
+    definitions_free(&rows.loaded);
+    CHECK_OK(definitions_load_table(&rows.loaded, &core, 1));
+    for (int i = 0; i < rows.loaded.count; i++)
+        if (rows.loaded.rows[i]->preset == preset)
+            return rows.loaded.rows[i]->terms[0];
+    return "none";
+}
+
+#define CHECK_TERM(expected, ...) CHECK_EQ(strcmp(first_term(__VA_ARGS__), expected), 0)
+
+static void the_model_outranks_a_wrong_name_from_libpfm4(void)
+{
+    CHECK_TERM("rf03", PAPI_SP_OPS_idx, "AuthenticAMD", 0x17, 0x01, "amd64_fam17h");
+    CHECK_TERM("none", PAPI_SP_OPS_idx, "AuthenticAMD", 0x17, 0x71, "amd64_fam17h_zen1");
+    CHECK_TERM("r5c43", PAPI_L3_DCM_idx, "AuthenticAMD", 0x19, 0x50, "");
+    CHECK_TERM("r82", PAPI_L1_ICM_idx, "AuthenticAMD", 0x1a, 0x50, "amd64_fam1ah_zen5");
+    CHECK_TERM("none", PAPI_L1_ICA_idx, "AuthenticAMD", 0x1a, 0x50, "amd64_fam1ah_zen5");
+    CHECK_TERM("r10000188e", PAPI_L1_ICM_idx, "AuthenticAMD", 0x1a, 0xd0, "");
+}
+
+static void each_model_gets_the_codes_of_its_own_list(void)
+{
+    CHECK_TERM("r7c4", PAPI_BR_CN_idx, "GenuineIntel", 6, 0xcc, "");
+    CHECK_TERM("r7c4", PAPI_BR_CN_idx, "GenuineIntel", 6, 0xdd, "");
+    CHECK_TERM("r7ec4", PAPI_BR_CN_idx, "GenuineIntel", 6, 0xb6, "");
+    CHECK_TERM("r11c4", PAPI_BR_CN_idx, "GenuineIntel", 6, 0xd7, "");
+    CHECK_TERM("r1f03", PAPI_FP_OPS_idx, "AuthenticAMD", 0x19, 0x11, "");
+    CHECK_TERM("r70", PAPI_LD_INS_idx, "arm", 0x6d, 0xd49, "");
+    CHECK_TERM("none", PAPI_L1_LDM_idx, "arm", 0x41, 0xd8e, "");
+    CHECK_TERM("perf::INSTRUCTIONS", PAPI_TOT_INS_idx, "arm", 0x61, 0x22, "");
+    CHECK_TERM("r100f4", PAPI_FP_INS_idx, "IBM", 0x82, 0x200, "");
+}
+
 /* One retired instruction of each width must add its number of elements, however the row arranges its terms. The unit
  * mask of FP_ARITH_INST_RETIRED has a bit for each width: double then single, from scalar to 512 bits. */
 static void check_weights(const char *cpu, int widths, int preset, const int elements[8])
@@ -178,5 +226,7 @@ static void intel_operations_weigh_each_width_by_its_elements(void)
 
 TEST_MAIN(CASE(each_cpu_is_known_and_has_the_same_line_everywhere), CASE(each_cpu_has_enough_presets),
           CASE(rows_are_sound_and_fit_the_counters), CASE(own_rows_come_before_general_ones),
-          CASE(x86_names_encode_for_their_own_cpu), CASE(intel_raw_codes_agree_with_libpfm4),
-          CASE(arm_raw_codes_agree_with_libpfm4), CASE(intel_operations_weigh_each_width_by_its_elements))
+          CASE(the_model_outranks_a_wrong_name_from_libpfm4), CASE(each_model_gets_the_codes_of_its_own_list),
+          CASE(power_raw_codes_agree_with_libpfm4), CASE(x86_names_encode_for_their_own_cpu),
+          CASE(intel_raw_codes_agree_with_libpfm4), CASE(arm_raw_codes_agree_with_libpfm4),
+          CASE(intel_operations_weigh_each_width_by_its_elements))

@@ -133,18 +133,26 @@ static bool kernel_pmu_matches(struct span wanted, const char *pmu)
 
 static bool model_matches(const struct cpu_line *line, const struct core_identity *core)
 {
-    return line->by_model && span_is(line->vendor, core->cpu.vendor) && list_has(line->family, core->cpu.family) &&
+    return span_is(line->vendor, core->cpu.vendor) && list_has(line->family, core->cpu.family) &&
            list_has(line->models, core->cpu.model) && kernel_pmu_matches(line->kernel_pmu, core->kernel_pmu);
+}
+
+/* The models outrank the name, since libpfm4 takes some CPUs that it does not know for older ones. */
+static bool matches(const struct cpu_line *line, const struct core_identity *core)
+{
+    if (line->by_model && core->cpu.vendor[0] != '\0')
+        return model_matches(line, core);
+    return cpu_line_is_for_all(line) || cpu_line_has_name(line, core->pfm_pmu);
 }
 
 unsigned cpu_line_match(const struct cpu_line *line, const struct core_identity *cores, int core_count)
 {
-    unsigned matches = 0;
+    unsigned matching = 0;
 
     for (int k = 0; k < core_count; k++)
-        if (cpu_line_is_for_all(line) || cpu_line_has_name(line, cores[k].pfm_pmu) || model_matches(line, &cores[k]))
-            matches |= 1U << k;
-    return matches;
+        if (matches(line, &cores[k]))
+            matching |= 1U << k;
+    return matching;
 }
 
 /* libpfm4's names tell the vendor, and for AMD the family. */

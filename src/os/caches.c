@@ -1,5 +1,6 @@
 #include "os/caches.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,12 +64,22 @@ static void add_cache(PAPI_mh_level_t *level, const PAPI_mh_cache_info_t *cache)
         }
 }
 
-void caches_describe(PAPI_mh_info_t *hierarchy)
+/* CPUID can tell only of the CPU that runs it, so that is the one to describe. A container may show other numbers. */
+static int cpu_to_describe(void)
 {
     struct cpu_list online;
+    int cpu = sched_getcpu();
 
+    if (cpu >= 0 && cache_number(cpu, 0, "level"))
+        return cpu;
     topology_online(&online);
-    int cpu = cpu_list_next(&online, -1);
+    return cpu_list_next(&online, -1);
+}
+
+void caches_describe(PAPI_mh_info_t *hierarchy)
+{
+    int cpu = cpu_to_describe();
+
     for (int index = 0, level; (level = cache_number(cpu, index, "level")); index++) {
         PAPI_mh_cache_info_t cache = {.type = cache_type(cpu, index),
                                       .size = cache_number(cpu, index, "size"),

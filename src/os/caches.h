@@ -1,4 +1,5 @@
-/* The caches and TLBs of one CPU. Each call adds to a hierarchy that began zeroed. */
+/* The caches and TLBs of the CPU that runs the caller: a hybrid machine has other kinds too.
+ * Each call adds to a hierarchy that began zeroed. */
 #ifndef OS_CACHES_H
 #define OS_CACHES_H
 
@@ -6,7 +7,7 @@
 
 enum { FULLY_ASSOCIATIVE = SHRT_MAX };
 
-/* From sysfs, for the first online CPU. One whose size the kernel does not know is left out. */
+/* From sysfs. One whose size the kernel does not know is left out. */
 void caches_describe(PAPI_mh_info_t *hierarchy);
 
 /* From CPUID, so on x86 only. vendor is a PAPI_VENDOR code. */

@@ -29,7 +29,7 @@ static const struct {
     {0xa0, 1, {DATA, 32, PAGE_4K, FULL}}, {0xb0, 1, {CODE, 128, PAGE_4K, 4}},   {0xb1, 1, {CODE, 8, PAGE_2M, 4}},
     {0xb2, 1, {CODE, 64, PAGE_4K, 4}},    {0xb3, 1, {DATA, 128, PAGE_4K, 4}},   {0xb4, 2, {DATA, 256, PAGE_4K, 4}},
     {0xb5, 1, {CODE, 64, PAGE_4K, 8}},    {0xb6, 1, {CODE, 128, PAGE_4K, 8}},   {0xba, 2, {DATA, 64, PAGE_4K, 4}},
-    {0xc0, 1, {DATA, 8, PAGE_4K, 4}},     {0xc1, 2, {BOTH, 1024, PAGE_4K, 8}},  {0xc2, 2, {DATA, 16, PAGE_4K, 4}},
+    {0xc0, 1, {DATA, 8, PAGE_4K, 4}},     {0xc1, 2, {BOTH, 1024, PAGE_4K, 8}},  {0xc2, 2, {DATA, 16, PAGE_2M, 4}},
     {0xc3, 2, {BOTH, 1536, PAGE_4K, 6}},  {0xc3, 2, {BOTH, 16, PAGE_1G, 4}},    {0xc4, 1, {DATA, 32, PAGE_2M, 4}},
     {0xca, 2, {BOTH, 512, PAGE_4K, 4}},
 };
