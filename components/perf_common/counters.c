@@ -31,7 +31,7 @@ static void close_legs(struct leg *legs, int count, bool own_process)
 
         /* A forked child has no copy of the page, and may have mapped something else there. */
         if (leg->page && own_process)
-            kernel_unmap(leg->page);
+            kernel_unmap(leg->page, 0);
         /* If the program closed the descriptor, the number is no longer ours. Asking changes nothing for a parent. */
         int error = leg->id ? kernel_ioctl(leg->fd, EVENT_IOC_ID, &id) : 0;
         if (error ? error != -EBADF && error != -ENOTTY : id == leg->id)
@@ -229,7 +229,7 @@ static int check_all_placed(const struct builder *builder)
 static bool map_pages(struct perf_counters *set)
 {
     for (int i = 0; i < set->leg_count; i++)
-        if (kernel_map(set->legs[i].fd, &set->legs[i].page) != 0 ||
+        if (kernel_map(set->legs[i].fd, 0, &set->legs[i].page) != 0 ||
             !(set->legs[i].page->capabilities & CAPABILITY_USER_READ))
             return false;
     for (int i = 0; i < set->tap_count; i++)

@@ -53,7 +53,8 @@ static int open_without(const struct encoding *encoding, unsigned lacks, struct 
     attr.size = attr_size;
     if (!fits(&attr, attr.size))
         return -E2BIG;
-    int fd = kernel_open_event(&attr, place.tid, place.cpu, leader, flags);
+    int fd = place.has_cgroup ? kernel_open_event(&attr, place.cgroup, place.cpu, leader, flags | PERF_FLAG_PID_CGROUP)
+                              : kernel_open_event(&attr, place.tid, place.cpu, leader, flags);
     /* The kernel answers a size that it does not know with its own. */
     if (fd == -E2BIG && attr.size >= FIRST_ATTR_SIZE && attr.size < attr_size) {
         attr_size = attr.size;

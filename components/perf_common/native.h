@@ -17,6 +17,7 @@ struct encoding {
     bool guest_optional;
     bool needs_slots; /* one of Intel's top-down metrics */
     bool needs_read;  /* its page would give a wrong value */
+    bool opens_first; /* others of its group open only beside it */
 };
 
 struct native {
@@ -24,7 +25,8 @@ struct native {
     struct encoding *encodings;
     int count;
     struct unit unit;
-    bool partial; /* tied to one CPU or kind of core, so the rest of the time is not missing and must not be made up */
+    bool partial;  /* tied to one CPU or kind of core, so the rest of the time is not missing and must not be made up */
+    bool unproved; /* under a hypervisor, no probe has seen it move */
 };
 
 int native_add(struct native *native, const struct encoding *encoding);
@@ -33,6 +35,8 @@ int native_add(struct native *native, const struct encoding *encoding);
 struct place {
     pid_t tid; /* 0 for the calling thread, -1 for all */
     int cpu;
+    bool has_cgroup; /* then only that group's threads count */
+    int cgroup;      /* the descriptor of its folder */
 };
 
 #endif

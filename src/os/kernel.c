@@ -4,20 +4,51 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 232
+#include <sys/single_threaded.h>
+#define IS_SINGLE_THREADED __libc_single_threaded
+#else
+#define IS_SINGLE_THREADED false
+#endif
+
 #include "arch/arch.h"
+#include "os/clock.h"
 
 /* A program that closes every descriptor gets the lowest numbers back for its own files. Keeping ours above those
- * makes a later read of a counter fail, where it would otherwise consume the program's data. */
-enum { LOWEST_EVENT_FD = 192 };
+ * makes a later read of a counter fail, where it would otherwise consume the program's data. The kernel's table starts
+ * with 64 entries, and takes milliseconds to grow once threads share it, so then we stay within those. */
+enum { HIGH_FLOOR = 192, LOW_FLOOR = 40, MOST_LEFT_TO_PROGRAM = 256 };
 
 static long negative_errno(long result)
 {
     return result < 0 ? -errno : result;
+}
+
+static int descriptor_floor(void)
+{
+    static atomic_bool table_has_grown;
+
+    if (IS_SINGLE_THREADED)
+        table_has_grown = true;
+    return table_has_grown ? HIGH_FLOOR : LOW_FLOOR;
+}
+
+static int descriptor_ceiling(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur > INT_MAX)
+        return INT_MAX;
+    int most = (int)limit.rlim_cur;
+    return most - (most / 8 < MOST_LEFT_TO_PROGRAM ? most / 8 : MOST_LEFT_TO_PROGRAM);
 }
 
 int kernel_open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags)
@@ -26,11 +57,18 @@ int kernel_open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int lead
 
     if (fd < 0)
         return fd;
-    int moved = fd < LOWEST_EVENT_FD ? fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_EVENT_FD) : -1;
-    if (moved >= 0) {
+    int lowest = descriptor_floor(), ceiling = descriptor_ceiling();
+    if (fd >= ceiling) {
+        kernel_close(fd);
+        return -EMFILE;
+    }
+    int moved = fd < lowest ? fcntl(fd, F_DUPFD_CLOEXEC, lowest) : -1;
+    if (moved >= 0 && moved < ceiling) {
         kernel_close(fd);
         return moved;
     }
+    if (moved >= 0)
+        kernel_close(moved);
     if (!(flags & PERF_FLAG_FD_CLOEXEC))
         fcntl(fd, F_SETFD, FD_CLOEXEC);
     return fd;
@@ -61,9 +99,9 @@ int kernel_route_signal(int fd, pid_t tid, int signal_number)
     return 0;
 }
 
-int kernel_map(int fd, const volatile struct perf_event_mmap_page **page)
+int kernel_map(int fd, size_t data_pages, const volatile struct perf_event_mmap_page **page)
 {
-    void *address = mmap(NULL, (size_t)getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
+    void *address = mmap(NULL, (1 + data_pages) * (size_t)getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 
     if (address == MAP_FAILED)
         return -errno;
@@ -71,9 +109,19 @@ int kernel_map(int fd, const volatile struct perf_event_mmap_page **page)
     return 0;
 }
 
-void kernel_unmap(const volatile struct perf_event_mmap_page *page)
+void kernel_unmap(const volatile struct perf_event_mmap_page *page, size_t data_pages)
 {
-    munmap((void *)page, (size_t)getpagesize());
+    munmap((void *)page, (1 + data_pages) * (size_t)getpagesize());
+}
+
+long long kernel_clock_ns(void)
+{
+    return clock_nanoseconds(CLOCK_MONOTONIC);
+}
+
+void kernel_run(void (*work)(void))
+{
+    work();
 }
 
 ssize_t kernel_read_file(const char *path, char *text, size_t size)

@@ -119,17 +119,17 @@ static void only_an_inherited_event_counts_new_threads(void)
 
     cause_faults_in_new_thread(5000);
     CHECK_RANGE(read_timed(inherited).count - read_timed(own).count, 4990, 6000);
-    CHECK_EQ(kernel_map(inherited, &page), -EINVAL);
+    CHECK_EQ(kernel_map(inherited, 0, &page), -EINVAL);
 }
 
 static void a_software_event_has_no_counter_to_read(void)
 {
     const volatile struct perf_event_mmap_page *page;
 
-    CHECK_OK(kernel_map(opened(try_open(FAULTS(.disabled = 0), -1)), &page));
+    CHECK_OK(kernel_map(opened(try_open(FAULTS(.disabled = 0), -1)), 0, &page));
     cause_faults(10);
     CHECK_EQ(page->index, 0);
-    CHECK_EQ(page->capabilities & CAPABILITY_USER_READ, 0);
+    CHECK_EQ(page->cap_user_rdpmc, 0);
 }
 
 static volatile sig_atomic_t signals, signalling_fd;

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "sim/kernel/state.h"
+#include "sim/kernel/quirks.h"
 
 static int enter(enum sim_call call, int fd, struct sim_event **event)
 {
@@ -18,7 +18,9 @@ static int control(struct sim_event *event, unsigned long request, uint64_t *arg
     if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_DISABLE) {
         if (argument)
             sim_panic("a group enabled or disabled as a whole loses counts");
-        event->enabled = request == PERF_EVENT_IOC_ENABLE;
+        if (!event->enabled)
+            sim_unthrottle(event);
+        event->enabled = request == PERF_EVENT_IOC_ENABLE && !event->cut_off;
         event->in_error &= !event->enabled;
         if (event->enabled)
             sim_reschedule();
@@ -54,7 +56,7 @@ static size_t lay_out(const struct sim_event *event, uint64_t *words)
 
     if (format & PERF_FORMAT_GROUP)
         event = event->leader;
-    words[0] = format & PERF_FORMAT_GROUP ? 0 : event->thousandths / 1000;
+    words[0] = format & PERF_FORMAT_GROUP ? 0 : sim_count_read(event);
     if (format & PERF_FORMAT_TOTAL_TIME_ENABLED)
         words[count++] = event->time_enabled;
     if (format & PERF_FORMAT_TOTAL_TIME_RUNNING)
@@ -62,7 +64,7 @@ static size_t lay_out(const struct sim_event *event, uint64_t *words)
     for (; event; event = format & PERF_FORMAT_GROUP ? event->next_member : NULL) {
         if (format & PERF_FORMAT_GROUP) {
             words[0]++;
-            words[count++] = event->thousandths / 1000;
+            words[count++] = sim_count_read(event);
         }
         if (format & PERF_FORMAT_ID)
             words[count++] = event->id;

@@ -8,7 +8,7 @@
 #include "arch/arch.h"
 #include "sim/kernel/state.h"
 
-enum { WIDTH = 48, GENERAL = 32, FIXED_BASE = 1 << 30, METRICS = 1 << 29, MODERN_CAPABILITIES = 2 };
+enum { WIDTH = 48, GENERAL = 32, FIXED_BASE = 1 << 30, METRICS = 1 << 29, THROTTLE_WORDS = 4, A_SLEEP_NS = 1000000000 };
 
 #define WIDTH_MASK ((UINT64_C(1) << WIDTH) - 1)
 
@@ -38,23 +38,43 @@ static uint32_t load_counter(const struct sim_event *event, struct counter_use *
     return (uint32_t)(general % GENERAL) + 1;
 }
 
-/* The index follows the event's state, whoever reads it. Without one, the offset and the times are stale. */
+/* The index follows the event's state, whoever reads it. The timer is the real one, so its factor is 0 here, and the
+ * offset gives the time since the page was written. */
 static void update_page(const struct sim_event *event, struct counter_use *use)
 {
     struct perf_event_mmap_page *page = event->page, fresh = *page;
     bool readable = user_reads && event->pmu->kind == PMU_INTEL && !sim_hardware.old_kernel;
+    bool counts = event->enabled && event->leader->placed && !event->throttled;
 
-    fresh.capabilities = sim_hardware.old_kernel ? 0 : MODERN_CAPABILITIES | (readable ? CAPABILITY_USER_READ : 0);
+    fresh.cap_bit0_is_deprecated = !sim_hardware.old_kernel;
+    fresh.cap_user_rdpmc = readable;
+    fresh.cap_user_time = !sim_hardware.old_kernel && !sim_scheduler.pages_lack_times;
     fresh.pmc_width = readable ? WIDTH : 0;
-    fresh.index = readable && event->enabled && event->leader->placed ? load_counter(event, use) : 0;
-    if (fresh.index)
-        fresh.offset = (int64_t)(event->thousandths / 1000 - (raw_counter(event) | ~WIDTH_MASK));
-    if (fresh.index == page->index && fresh.offset == page->offset && fresh.capabilities == page->capabilities)
-        return;
-    fresh.lock += 2;
-    fresh.time_enabled = event->time_enabled;
-    fresh.time_running = event->time_running;
+    fresh.index = readable && counts ? load_counter(event, use) : 0;
+    /* With no index, a counting event's offset is stale. */
+    if (fresh.index || !counts || page->lock == 0)
+        fresh.offset = (int64_t)(event->thousandths / 1000 - (fresh.index ? raw_counter(event) | ~WIDTH_MASK : 0));
+    if (page->lock == 0 || fresh.index != page->index || fresh.offset != page->offset ||
+        fresh.capabilities != page->capabilities) {
+        fresh.lock += 2;
+        fresh.time_enabled = event->time_enabled;
+        fresh.time_running = event->time_running;
+    }
+    /* The page of another kind of core is not written when the thread wakes. */
+    fresh.time_offset = event->time_enabled - fresh.time_enabled + (sim_can_run_here(event->leader) ? 0 : A_SLEEP_NS);
     *page = fresh;
+}
+
+/* The mapping is read-only, so new records overwrite old ones. A sample has nothing but its header. */
+void sim_write_record(const struct sim_event *event, uint32_t type)
+{
+    size_t words = type == PERF_RECORD_SAMPLE ? 1 : THROTTLE_WORDS, size = event->data_pages * (size_t)getpagesize();
+    struct perf_event_header record[THROTTLE_WORDS] = {{.type = type, .size = (uint16_t)(words * sizeof *record)}};
+
+    for (size_t i = 0; i < words && event->page && size && event->mapped_by == getpid(); i++) {
+        memcpy((char *)event->page + getpagesize() + event->page->data_head % size, &record[i], sizeof *record);
+        event->page->data_head += sizeof *record;
+    }
 }
 
 void sim_update_pages(void)
@@ -69,8 +89,10 @@ void sim_update_pages(void)
             update_page(event, &use);
 }
 
-static int map_page(struct sim_event *event)
+static int map_page(struct sim_event *event, size_t data_pages)
 {
+    size_t size = (1 + data_pages) * (size_t)getpagesize();
+
     if (!event)
         return -EBADF;
     if (event->attr.inherit && event->cpu < 0)
@@ -79,39 +101,40 @@ static int map_page(struct sim_event *event)
         sim_panic("an event is mapped twice");
     if (sim.pages >= sim.page_limit)
         return -EPERM;
-    void *page = mmap(NULL, sizeof *event->page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (page == MAP_FAILED)
         return -errno;
-    madvise(page, sizeof *event->page, MADV_DONTFORK);
+    madvise(page, size, MADV_DONTFORK);
     event->page = page;
+    event->data_pages = data_pages;
     event->mapped_by = getpid();
     sim.pages++;
     sim_update_pages();
     return 0;
 }
 
-int kernel_map(int fd, const volatile struct perf_event_mmap_page **page)
+int kernel_map(int fd, size_t data_pages, const volatile struct perf_event_mmap_page **page)
 {
     int status = sim_enter(SIM_MAP);
     struct sim_event *event = sim_event_of(fd);
 
     if (status == 0)
-        status = map_page(event);
+        status = map_page(event, data_pages);
     if (status == 0)
         *page = event->page;
     sim_unlock();
     return status;
 }
 
-void kernel_unmap(const volatile struct perf_event_mmap_page *page)
+void kernel_unmap(const volatile struct perf_event_mmap_page *page, size_t data_pages)
 {
     sim_lock();
     struct sim_event *event = sim_events;
     while (event && (event->page != page || event->mapped_by != getpid()))
         event = event->next;
-    if (!event)
-        sim_panic("unmapping an address that is not an event's page in this process");
-    munmap(event->page, sizeof *page);
+    if (!event || event->data_pages != data_pages)
+        sim_panic("unmapping what is not an event's mapping in this process");
+    munmap(event->page, (1 + data_pages) * (size_t)getpagesize());
     event->page = NULL;
     sim.pages--;
     sim_release(event);

@@ -5,11 +5,11 @@
 #include <signal.h>
 
 #include "os/kernel.h"
-#include "sim/kernel/sim.h"
+#include "sim/kernel/scheduler.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-enum { SIM_MAX_CPUS = 256, SIM_MAX_PMUS = 256, SIM_MAX_EVENTS = 4096, SIM_FIRST_FD = 1000 };
+enum { SIM_MAX_CPUS = 2048, SIM_MAX_PMUS = 1024, SIM_MAX_EVENTS = 4096, SIM_FIRST_FD = 1000 };
 
 enum pmu_kind { PMU_SOFTWARE, PMU_INTEL, PMU_ARM, PMU_UNCORE, PMU_MSR };
 
@@ -43,16 +43,22 @@ struct sim_event {
     bool kernel_only, clock;
     pid_t tid; /* -1: all that runs on the CPU */
     int cpu;
+    int cgroup;  /* its descriptor, or 0 */
+    int counter; /* the general one that it got when last placed, from 1; or 0 */
     uint64_t id; /* also its time of birth */
     struct sim_event *leader, *next_member, *next;
     bool in_use, has_descriptor, enabled, in_error, placed;
-    bool waiting;  /* for a counter: one that is freed stays idle until an enable or some work reschedules the PMU */
-    uint64_t turn; /* a flexible group with a lower one is placed first */
+    bool cut_off; /* for good, when its CPU went offline */
+    bool throttled;
+    int interrupts; /* in this tick */
+    bool waiting;   /* for a counter: one that is freed stays idle until an enable or some work reschedules the PMU */
+    uint64_t turn;  /* a flexible group with a lower one is placed first */
     uint64_t thousandths, time_enabled, time_running;
     uint64_t next_overflow; /* in thousandths */
     pid_t signalled;
     int signal_number;
     struct perf_event_mmap_page *page;
+    size_t data_pages;
     pid_t mapped_by;
 };
 
@@ -92,6 +98,8 @@ void sim_release(struct sim_event *event);
 bool sim_take_counter(struct counter_use *use, const struct sim_event *event);
 void sim_reschedule(void);
 void sim_tick(void);
+void sim_unthrottle(struct sim_event *leader);
+bool sim_can_run_here(const struct sim_event *leader);
 
 /* tasks.c */
 pid_t sim_current_task(void);
@@ -100,5 +108,6 @@ bool sim_event_follows(const struct sim_event *event, pid_t tid);
 
 /* pages.c */
 void sim_update_pages(void);
+void sim_write_record(const struct sim_event *event, uint32_t type);
 
 #endif
