@@ -47,10 +47,9 @@ AC_ARG_WITH([components], [AS_HELP_STRING([--with-components="NAME..."],
     [build only these beside perf_event and perf_event_uncore (default: all)])])
 AC_ARG_ENABLE([perf-event-uncore], [AS_HELP_STRING([--disable-perf-event-uncore], [leave out that component])])
 AS_CASE([${with_components-yes}], [yes], [with_components=$all_components], [no], [with_components=])
-wanted=" perf_event perf_event_uncore `echo "$with_components" | tr , ' ' | xargs` "
+wanted=" perf_event perf_event_uncore sysdetect `echo "$with_components" | tr , ' ' | xargs` "
 for name in `echo "$with_components" | tr , ' '`; do
-    # PAPI's sysdetect component stands for the device calls, which are always there.
-    AS_CASE([" $all_components sysdetect "], [*" $name "*], [],
+    AS_CASE([" $all_components "], [*" $name "*], [],
         [AC_MSG_ERROR([there is no component '$name': choose from $all_components])])
 done
 COMPONENTS=

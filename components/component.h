@@ -8,7 +8,7 @@
 
 #include "definitions/cpu.h"
 #include "os/error.h"
-#include "papi.h"
+#include "values/event_type.h"
 
 enum { MAX_NATIVES = 384 }; /* in one set */
 enum { NAME_SIZE = PAPI_HUGE_STR_LEN };
@@ -29,6 +29,9 @@ struct scope {
     int cpu;        /* with PAPI_GRN_SYS, else -1 */
     bool inherit;
     bool multiplex;
+    bool as_one;    /* all its events take their turns together */
+    bool in_cgroup; /* with PAPI_GRN_SYS or PAPI_GRN_SYS_CPU: only the work of one control group */
+    int cgroup;     /* a descriptor of its folder */
 };
 
 struct request {
@@ -36,7 +39,9 @@ struct request {
     int count; /* 0 only checks the scope */
     struct scope scope;
     bool start_on_exec;
-    bool trial; /* the counters will be closed unused: they need not be free now */
+    bool trial;      /* the counters will be closed unused: they need not be free now */
+    bool fast_start; /* they may go on counting while the set is stopped */
+    int preset;      /* in a trial of the built-in row of a preset, its code; else 0 */
     pid_t signalled;
     int signal_number;
 };
@@ -50,6 +55,9 @@ struct counter_calls {
     int (*stop)(struct counters *counters, long long *values);
     int (*read)(struct counters *counters, long long *values);
     int (*take)(struct counters *counters, long long *values); /* read, and make that sample the baseline */
+    int (*reset)(struct counters *counters); /* unlike take, it also forgets time that was missed, and never warns */
+    /* The same counts, not scaled, also after stop. A loss is a flag and no failure. It leaves the sizes alone. */
+    int (*read_raw)(struct counters *counters, PAPIX_reading_t *readings);
 };
 
 /* The head of whatever a component keeps for an open set. */
@@ -72,45 +80,73 @@ enum walk { WALK_FIRST, WALK_NEXT_EVENT, WALK_NEXT_MASK };
 /* For a lookup with nothing to say: the core then suggests the nearest names. */
 #define fail_unknown_name() (error_clear(), PAPI_ENOEVNT)
 
-/* The core makes these calls under its lock, except where noted. Those marked optional may be NULL. */
-struct component {
-    const char *name;
-    const char *short_name;
-    const char *description;
+/* What only the cores' component offers. */
+struct core_calls {
+    /* For presets: the machine's kinds of core, and why no hardware event can count (PAPI_OK if some can). */
+    int (*identify)(struct core_identity cores[MAX_CORE_KINDS], bool for_users_file);
+    int (*check_hardware)(void);
 
-    /* On first use. Sets the domains, granularities and capabilities in info. A failure turns the component off. */
-    int (*init)(PAPI_component_info_t *info);
+    /* Gives the number of kernel events whose sum is the native, and writes up to `room` of them but their sizes. */
+    int (*encode)(const struct native_request *native, const struct scope *scope, PAPIX_encoding_t *encodings,
+                  int room);
+
+    /* In a signal handler. overflowed pauses the counters and gives, for each native, the periods that have ended
+     * since it last said so; fd is the descriptor that the signal names, or -1. context is the signal's.
+     * resume always follows, and leaves a set off that has lost its counters. */
+    int (*overflowed)(struct counters *counters, int fd, const void *context, long long *periods);
+    void (*resume)(struct counters *counters);
+};
+
+/* For a component that is made of others: starts the one of that name, under the lock. */
+struct peer {
+    const struct component_calls *calls;
+    void *state;
+};
+typedef int component_finder(const char *name, struct peer *peer);
+
+/* The core makes these calls under its lock, except where noted. Those marked optional may be NULL. */
+struct component_calls {
+    /* Optional, on first use and without the lock, so that it may use the loader. Threads may race here: it must change
+     * no global. One state wins and is given to the calls below; each goes to unload, also without the lock. */
+    int (*load)(const void *definition, component_finder *find, void **state);
+    void (*unload)(void *state);
+
+    /* Sets the domains, granularities and capabilities in info. A failure here or in load turns the component off. */
+    int (*init)(void *state, PAPI_component_info_t *info);
     /* Optional. Fills in what is too slow to learn at init, once, when a program asks for the info. */
     void (*survey)(PAPI_component_info_t *info);
-    void (*shutdown)(void);
+    void (*shutdown)(void); /* optional */
 
     /* Moves the cursor and writes the name there, as users should spell it; PAPI_ENOEVNT at the end. */
-    int (*next)(struct cursor *cursor, enum walk step, char name[NAME_SIZE]);
-    /* Optional, also when the component is off or not started: whether a name without "component:::" can only be its
-     * own, so that the user gets this component's reason. */
-    bool (*claims)(const char *name);
+    int (*next)(void *state, struct cursor *cursor, enum walk step, char name[NAME_SIZE]);
     /* Whether the name, less any "component:::", is one of this component's, and where a walk would go on from it.
      * PAPI_ENOEVNT passes it to the next component. It does not say that the event can count: open does. */
-    int (*lookup)(const char *name, struct cursor *cursor);
-    /* Fills in the descriptions, units and kind of value. */
-    int (*describe)(const char *name, PAPI_event_info_t *info);
+    int (*lookup)(void *state, const char *name, struct cursor *cursor);
+    /* Changes what differs from EVENT_TYPE_DEFAULT. The core copies the unit and the kind into an event's info. */
+    int (*classify)(void *state, const char *name, struct event_type *type);
+    /* Fills in the descriptions. */
+    int (*describe)(void *state, const char *name, PAPI_event_info_t *info);
 
-    int (*open)(const struct request *request, struct counters **counters);
+    int (*open)(void *state, const struct request *request, struct counters **counters);
     /* Also called in a forked child, where it must not disturb the parent's counters. */
     void (*close)(struct counters *counters);
+    /* Optional, without the lock: PAPI_write to a native that is a level, by its position in the request. */
+    int (*write)(struct counters *counters, int native, long long value);
+};
 
-    /* Optional, without the lock: each native's share of the time since the baseline. The default is 1. */
-    int (*coverage)(struct counters *counters, double *shares);
+struct component {
+    const char *name;
+    const char *short_name; /* optional */
+    const char *description;
+    const struct component_calls *calls;
+    const struct core_calls *cores; /* optional */
+    const void *definition;         /* for load, where components share their calls */
 
-    /* With info.hardware_intr, in a signal handler. overflowed pauses the counters and gives, for each native, the
-     * periods that have ended since it last said so; fd is the descriptor that the signal names, or -1. */
-    int (*overflowed)(struct counters *counters, int fd, long long *periods);
-    void (*resume)(struct counters *counters);
-
-    /* Only the component that serves presets: the machine's kinds of core, and why no hardware event can count
-     * (PAPI_OK if some can). */
-    int (*cores)(struct core_identity cores[MAX_CORE_KINDS], bool for_users_file);
-    int (*check_hardware)(void);
+    /* Optional, also when the component is off or not started: whether a name without "component:::" can only be its
+     * own. The component is then started for that name, and the user gets its reason. */
+    bool (*claims)(const char *name);
+    /* Starting is dear, as with a vendor's library: asking for its info does not, only naming or listing its events. */
+    bool on_demand;
 };
 
 #endif

@@ -58,11 +58,11 @@ obj/embedded/%.o: obj/embedded/%.c Makefile
 
 LIBRARY_SOURCES := $(call sources,src/*/*.c libpfm4/*.c $(patsubst %,components/%/*.c,*_common $(COMPONENTS)))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) obj/embedded/papi_events.csv.o
-LIBRARY_LIBS := $(strip $(PFM_LDFLAGS) -lpfm -ldl -lpthread -lrt)
+LIBRARY_LIBS := $(strip $(PFM_LDFLAGS) -lpfm -ldl -pthread -lrt)
 
 # A program finds the library from its own place, so that a build folder or an install can be moved.
 rpath = $(foreach folder,$1,-Wl,-rpath,'$(folder)')
-papi_libs = $1 $(if $(filter %.a,$1),$(LIBRARY_LIBS),$(call rpath,$2) -ldl -lpthread -lrt) -lm
+papi_libs = $1 $(if $(filter %.a,$1),$(LIBRARY_LIBS),$(call rpath,$2) -ldl -pthread -lrt) -lm
 
 LIBPAPI := lib/libpapi.$(if $(SHARED_LIB),so,a)
 TEST_LIBS = $(call papi_libs,$(LIBPAPI),$$ORIGIN/../../lib $$ORIGIN/../../../lib $$ORIGIN/../../../../lib)

@@ -9,7 +9,10 @@ INSTALL_libdir += $(if $(SHARED_LIB),lib/$(SONAME)) $(if $(STATIC_LIB),lib/libpa
 LINKS_libdir += $(if $(SHARED_LIB),$(SONAME_LINKS:%=%:$(SONAME)))
 INSTALL_includedir += $(wildcard $(srcdir)/src/include/*.h)
 
-obj/src/core/registry.o: EXTRA_CPPFLAGS += $(COMPONENTS:%=-DWITH_%)
+# Programs rely on the numbers of the first three.
+FIRST_COMPONENTS := perf_event perf_event_uncore vmware
+COMPONENT_ORDER := $(filter $(COMPONENTS),$(FIRST_COMPONENTS)) $(filter-out $(FIRST_COMPONENTS),$(COMPONENTS))
+obj/src/core/registry.o: EXTRA_CPPFLAGS += '-DEACH_COMPONENT(X)=$(patsubst %,X(%),$(COMPONENT_ORDER))'
 
 # nodelete: threads that outlive a dlclose still run our key destructors.
 lib/$(SONAME): $(LIBRARY_OBJECTS) $(srcdir)/src/libpapi.map

@@ -17,8 +17,7 @@ struct opening {
 
 int counters_open(const struct opening *opening, struct counters **counters);
 void counters_close(struct counters *counters);
-int counters_coverage(struct counters *counters, double *shares);
-int counters_overflowed(struct counters *counters, int fd, long long *periods);
+int counters_overflowed(struct counters *counters, int fd, const void *context, long long *periods);
 void counters_resume(struct counters *counters);
 
 /* Whether the calling thread can read these counters without a system call. They must be running. */

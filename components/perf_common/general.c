@@ -172,17 +172,31 @@ static int general_stop(struct counters *counters, long long *values)
     return status == PAPI_OK ? disabled : status;
 }
 
-const struct counter_calls general_calls = {general_start, general_stop, general_read, general_take};
+int general_reset(struct counters *counters)
+{
+    return read_groups(perf_counters_of(counters), true, NULL);
+}
 
-int counters_coverage(struct counters *counters, double *shares)
+int general_read_raw(struct counters *counters, PAPIX_reading_t *readings)
 {
     struct perf_counters *set = perf_counters_of(counters);
     struct total totals[MAX_NATIVES];
     int status = add_groups(set, false, totals);
 
-    for (int i = 0; i < set->native_count && status == PAPI_OK; i++)
-        shares[i] = is_complete(set, &set->conversions[i], &totals[i])
-                        ? 1
-                        : (double)totals[i].running / (double)totals[i].enabled;
-    return status;
+    for (int i = 0; i < set->native_count && status == PAPI_ECLOST; i++)
+        readings[i] = (PAPIX_reading_t){.size = readings[i].size, .flags = PAPIX_READING_LOST};
+    for (int i = 0; i < set->native_count && status == PAPI_OK; i++) {
+        const struct conversion *conversion = &set->conversions[i];
+
+        readings[i].count = conversion->scale == 1 ? (long long)totals[i].count
+                                                   : (long long)((double)totals[i].count * conversion->scale + 0.5);
+        readings[i].wanted_ns = (long long)totals[i].enabled;
+        readings[i].running_ns =
+            (long long)(is_complete(set, conversion, &totals[i]) ? totals[i].enabled : totals[i].running);
+        readings[i].flags = conversion->partial ? PAPIX_READING_TIED : 0;
+    }
+    return status == PAPI_ECLOST ? PAPI_OK : status;
 }
+
+const struct counter_calls general_calls = {general_start, general_stop,  general_read,
+                                            general_take,  general_reset, general_read_raw};

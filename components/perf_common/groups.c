@@ -145,4 +145,5 @@ static int plain_stop(struct counters *counters, long long *values)
     return status == PAPI_OK ? disabled : status;
 }
 
-const struct counter_calls plain_calls = {plain_start, plain_stop, plain_read, plain_take};
+const struct counter_calls plain_calls = {plain_start, plain_stop,    plain_read,
+                                          plain_take,  general_reset, general_read_raw};

@@ -99,6 +99,9 @@ int start_failed(const struct perf_counters *set, int status);
 /* Reads one pinned group whose taps are the natives, from this tap on. */
 int plain_read_from(struct perf_counters *set, const struct tap *first, long long *values, bool take);
 
+int general_reset(struct counters *counters);
+int general_read_raw(struct counters *counters, PAPIX_reading_t *readings);
+
 /* From the most general to the fastest. Both plain and mapped are for one pinned group that needs no conversion. */
 extern const struct counter_calls general_calls, plain_calls, mapped_calls;
 

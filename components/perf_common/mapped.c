@@ -116,7 +116,8 @@ static int mapped_stop(struct counters *counters, long long *value)
     return switch_off(set);
 }
 
-const struct counter_calls mapped_calls = {mapped_start, mapped_stop, mapped_read, mapped_take};
+const struct counter_calls mapped_calls = {mapped_start, mapped_stop,   mapped_read,
+                                           mapped_take,  general_reset, general_read_raw};
 
 bool counters_read_in_user_space(const struct counters *counters)
 {

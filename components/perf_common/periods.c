@@ -43,13 +43,14 @@ static long long periods_ended(struct leg *leg, uint64_t total, bool signalled)
 }
 
 /* Pausing keeps the handler out of the counts, and from causing the next overflow itself. */
-int counters_overflowed(struct counters *counters, int fd, long long *periods)
+int counters_overflowed(struct counters *counters, int fd, const void *context, long long *periods)
 {
     struct perf_counters *set = perf_counters_of(counters);
     struct sample sample;
     long long ended[MAX_GROUP_SIZE];
     int status = PAPI_OK;
 
+    (void)context;
     memset(periods, 0, (size_t)set->native_count * sizeof *periods);
     groups_switch(set, EVENT_IOC_DISABLE);
     for (const struct group *group = set->groups; group < set->groups + set->group_count; group++) {

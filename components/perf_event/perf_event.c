@@ -36,10 +36,11 @@ static int find_domains(int *domains)
     return error ? explain_refusal("any event", &probe, here, error) : PAPI_OK;
 }
 
-static int perf_init(PAPI_component_info_t *info)
+static int perf_init(void *state, PAPI_component_info_t *info)
 {
     const char *fast_read = getenv("PAPI_FAST_READ");
 
+    (void)state;
     user_reads = !fast_read || strcmp(fast_read, "0") != 0;
     knows_hardware = false;
     descriptors_forget();
@@ -80,8 +81,9 @@ static int perf_check_hardware(void)
     return no_hardware_reason[0] ? fail(PAPI_ENOEVNT, "%s", no_hardware_reason) : PAPI_OK;
 }
 
-static int perf_open(const struct request *request, struct counters **counters)
+static int perf_open(void *state, const struct request *request, struct counters **counters)
 {
+    (void)state;
     return open_on_targets(request, user_reads, counters);
 }
 
@@ -91,7 +93,7 @@ static bool reads_in_user_space(const struct request *request)
     long long value;
     bool fast = false;
 
-    if (perf_open(request, &counters) != PAPI_OK)
+    if (perf_open(NULL, request, &counters) != PAPI_OK)
         return false;
     if (counters->any_thread->start(counters) == PAPI_OK) {
         fast = counters_read_in_user_space(counters);
@@ -129,27 +131,46 @@ static void perf_survey(PAPI_component_info_t *info)
         survey_counters(info, cores_are_arm() ? "r11" : "rc0");
 }
 
-static int perf_next(struct cursor *cursor, enum walk step, char name[NAME_SIZE])
+static int perf_next(void *state, struct cursor *cursor, enum walk step, char name[NAME_SIZE])
 {
+    (void)state;
     return walk_events(false, cursor, step, name);
 }
 
-static int perf_lookup(const char *name, struct cursor *cursor)
+static int perf_lookup(void *state, const char *name, struct cursor *cursor)
 {
     struct meaning meaning;
     unsigned mark = files_mark();
     int status = name_meaning(name, &meaning);
 
+    (void)state;
     *cursor = meaning.cursor;
     return files_confirm(mark, status);
 }
 
-static int perf_describe(const char *name, PAPI_event_info_t *info)
+static int perf_classify(void *state, const char *name, struct event_type *type)
 {
     struct meaning meaning;
     const struct perf_event_attr *attr = &meaning.encoding.attr;
+
+    (void)state;
+    if (name_meaning(name, &meaning) != PAPI_OK)
+        return PAPI_OK;
+    type->cpu = meaning.encoding.cpu;
+    type->is_tied = type->cpu >= 0;
+    if (attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK) {
+        strcpy(type->unit, "ns");
+        type->clock_hz = 1000000000;
+    }
+    return PAPI_OK;
+}
+
+static int perf_describe(void *state, const char *name, PAPI_event_info_t *info)
+{
+    struct meaning meaning;
     int status = name_meaning(name, &meaning);
 
+    (void)state;
     /* The walk lists events that need a unit mask, or a term, before they can be encoded. */
     if (status != PAPI_OK && meaning.name.pmu[0] && pmu_index(meaning.name.pmu) >= 0)
         meaning.named_by = pmu_at(pmu_index(meaning.name.pmu));
@@ -159,8 +180,6 @@ static int perf_describe(const char *name, PAPI_event_info_t *info)
         table_describe(meaning.name.body, info);
     else
         snprintf(info->long_descr, sizeof info->long_descr, "An event of the core, given by its raw code");
-    if (status == PAPI_OK && attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK)
-        strcpy(info->units, "ns");
     return PAPI_OK;
 }
 
@@ -178,10 +197,7 @@ static int perf_cores(struct core_identity cores[MAX_CORE_KINDS], bool for_users
     return cores_count();
 }
 
-const struct component perf_event_component = {
-    .name = "perf_event",
-    .short_name = "perf",
-    .description = "CPU counters and software events, through Linux perf_event",
+static const struct component_calls calls = {
     .init = perf_init,
     .survey = perf_survey,
     .shutdown = pmus_release,
@@ -190,9 +206,20 @@ const struct component perf_event_component = {
     .describe = perf_describe,
     .open = perf_open,
     .close = counters_close,
-    .coverage = counters_coverage,
+    .classify = perf_classify,
+};
+
+static const struct core_calls core_calls = {
+    .identify = perf_cores,
+    .check_hardware = perf_check_hardware,
     .overflowed = counters_overflowed,
     .resume = counters_resume,
-    .cores = perf_cores,
-    .check_hardware = perf_check_hardware,
+};
+
+const struct component perf_event_component = {
+    .name = "perf_event",
+    .short_name = "perf",
+    .description = "CPU counters and software events, through Linux perf_event",
+    .calls = &calls,
+    .cores = &core_calls,
 };

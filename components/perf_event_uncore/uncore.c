@@ -132,8 +132,9 @@ static int check_access(void)
     return explain_absence();
 }
 
-static int uncore_init(PAPI_component_info_t *info)
+static int uncore_init(void *state, PAPI_component_info_t *info)
 {
+    (void)state;
     unsigned mark = files_mark();
     int status = pmus_acquire();
 
@@ -159,8 +160,9 @@ static void uncore_survey(PAPI_component_info_t *info)
     info->num_cntrs = MAX_NATIVES;
 }
 
-static int uncore_next(struct cursor *cursor, enum walk step, char name[NAME_SIZE])
+static int uncore_next(void *state, struct cursor *cursor, enum walk step, char name[NAME_SIZE])
 {
+    (void)state;
     return walk_events(true, cursor, step, name);
 }
 
@@ -204,15 +206,17 @@ static int find_event(const char *text, struct cursor *cursor)
     return terms_encode(pmu, name.body, &attr, &unit);
 }
 
-static int uncore_lookup(const char *text, struct cursor *cursor)
+static int uncore_lookup(void *state, const char *text, struct cursor *cursor)
 {
+    (void)state;
     unsigned mark = files_mark();
 
     return files_confirm(mark, find_event(text, cursor));
 }
 
-static int uncore_describe(const char *text, PAPI_event_info_t *info)
+static int uncore_describe(void *state, const char *text, PAPI_event_info_t *info)
 {
+    (void)state;
     struct event_name name;
     int status = name_parse(text, &name), index = -1;
     struct pmu *pmu = status == PAPI_OK && name.pmu[0] ? next_box(name.pmu, &index) : NULL;
@@ -227,8 +231,26 @@ static int uncore_describe(const char *text, PAPI_event_info_t *info)
     return status;
 }
 
-static int uncore_open(const struct request *request, struct counters **counters)
+static int uncore_classify(void *state, const char *text, struct event_type *type)
 {
+    struct event_name name;
+    struct event_attr attr;
+    struct unit unit = {.scale = 1};
+    int index = -1;
+    struct pmu *pmu = name_parse(text, &name) == PAPI_OK && name.pmu[0] ? next_box(name.pmu, &index) : NULL;
+
+    (void)state;
+    type->scope = PAPIX_SCOPE_SOCKET;
+    if (pmu && terms_encode(pmu, name.body, &attr, &unit) == PAPI_OK) {
+        type->kind = unit.is_level ? PAPIX_KIND_LEVEL : PAPIX_KIND_TOTAL;
+        memcpy(type->unit, unit.name, sizeof type->unit);
+    }
+    return PAPI_OK;
+}
+
+static int uncore_open(void *state, const struct request *request, struct counters **counters)
+{
+    (void)state;
     const struct opening opening = {
         .request = request, .encode = encode_uncore, .places = &everywhere, .place_count = 1};
 
@@ -239,18 +261,22 @@ static int uncore_open(const struct request *request, struct counters **counters
     return counters_open(&opening, counters);
 }
 
-const struct component perf_event_uncore_component = {
-    .name = "perf_event_uncore",
-    .short_name = "peu",
-    .description = "Memory controllers, caches, power and other system-wide counters, through Linux perf_event",
+static const struct component_calls calls = {
     .init = uncore_init,
     .survey = uncore_survey,
     .shutdown = pmus_release,
     .next = uncore_next,
-    .claims = uncore_claims,
     .lookup = uncore_lookup,
     .describe = uncore_describe,
     .open = uncore_open,
     .close = counters_close,
-    .coverage = counters_coverage,
+    .classify = uncore_classify,
+};
+
+const struct component perf_event_uncore_component = {
+    .name = "perf_event_uncore",
+    .short_name = "peu",
+    .description = "Memory controllers, caches, power and other system-wide counters, through Linux perf_event",
+    .claims = uncore_claims,
+    .calls = &calls,
 };

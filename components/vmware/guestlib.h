@@ -24,18 +24,4 @@ typedef unsigned guestlib_action(guestlib_handle handle);
 typedef unsigned guestlib_get32(guestlib_handle handle, uint32_t *value);
 typedef unsigned guestlib_get64(guestlib_handle handle, uint64_t *value);
 
-/* These give PAPI's codes. path is NULL for the installed library. */
-int guestlib_load(const char *path);
-void guestlib_unload(void);
-
-/* A handle holds the snapshot of its last update, which is a costly request to the host, and has no lock. */
-int guestlib_open(guestlib_handle *handle);
-void guestlib_close(guestlib_handle handle);
-
-/* The session changes when the machine migrates, resumes or goes back to a snapshot. */
-int guestlib_update(guestlib_handle handle, uint64_t *session);
-
-/* From the last update; event is an index into vmware_events. */
-int guestlib_get(guestlib_handle handle, int event, uint64_t *value);
-
 #endif

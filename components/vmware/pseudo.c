@@ -7,17 +7,16 @@
 #include <unistd.h>
 
 #include "arch/arch.h"
-#include "components/vmware/events.h"
 #include "os/kernel.h"
 
 enum { FIRST_PSEUDO_COUNTER = 0x10000 };
 
-uint64_t pseudo_counter(int event)
+uint64_t pseudo_counter(int counter)
 {
     /* arch_read_counter numbers the counters from 1. */
     uint64_t value = 0;
 
-    arch_read_counter((uint32_t)(FIRST_PSEUDO_COUNTER + event - VMWARE_STATISTICS + 1), &(const uint16_t){64}, &value);
+    arch_read_counter((uint32_t)(FIRST_PSEUDO_COUNTER + counter + 1), &(const uint16_t){64}, &value);
     return value;
 }
 
@@ -33,8 +32,8 @@ static void try_in_child(sigset_t *blocked)
     sigdelset(blocked, SIGSEGV);
     sigdelset(blocked, SIGILL);
     pthread_sigmask(SIG_SETMASK, blocked, NULL);
-    for (int event = VMWARE_STATISTICS; event < VMWARE_EVENTS; event++)
-        pseudo_counter(event);
+    for (int counter = 0; counter < PSEUDO_COUNTERS; counter++)
+        pseudo_counter(counter);
     leave_child(0);
 }
 

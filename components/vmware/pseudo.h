@@ -5,9 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { PSEUDO_COUNTERS = 3 };
+
 bool pseudo_counters_work(void);
 
-/* Faults unless they work. event is an index into vmware_events. */
-uint64_t pseudo_counter(int event);
+/* Faults unless they work. They are numbered from 0. */
+uint64_t pseudo_counter(int counter);
 
 #endif

@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "components/vmware/events.h"
 #include "components/vmware/guestlib.h"
+#include "components/vmware/pseudo.h"
 #include "sim/kernel/sim.h"
 #include "support/fixtures.h"
 #include "vmware/stand_in.h"
@@ -21,7 +21,7 @@ static char library_path[PATH_MAX];
 
 /* The linker sends the component's calls here. Unless a case turns the pseudo-counters on, the real probe runs. */
 static bool pseudo_on;
-static uint64_t pseudo_values[VMWARE_EVENTS - VMWARE_STATISTICS];
+static uint64_t pseudo_values[PSEUDO_COUNTERS];
 bool __real_pseudo_counters_work(void);
 
 bool __wrap_pseudo_counters_work(void)
@@ -32,7 +32,7 @@ bool __wrap_pseudo_counters_work(void)
 uint64_t __wrap_pseudo_counter(int event)
 {
     CHECK(pseudo_on);
-    return pseudo_values[event - VMWARE_STATISTICS];
+    return pseudo_values[event];
 }
 
 /* Once it is loaded, the loader finds a library by its soname, as if it were installed. */
@@ -248,7 +248,7 @@ static void off_elsewhere_unless_the_library_is_named(void)
     check_off("not a VMware guest");
 }
 
-static void field_report_1_missing_library_names_the_package(void)
+static void missing_library_names_the_package(void)
 {
     if (dlopen(TODAYS, RTLD_LAZY) || dlopen(OLD_SDKS, RTLD_LAZY))
         skip("VMware's guest library is installed here");
@@ -256,7 +256,7 @@ static void field_report_1_missing_library_names_the_package(void)
     check_off("open-vm-tools");
 }
 
-static void field_report_1_disabled_api_names_the_setting(void)
+static void disabled_api_names_the_setting(void)
 {
     boot("vmware", TODAYS);
     vm->update_error = GUESTLIB_NOT_ENABLED;
@@ -304,7 +304,7 @@ static void pseudo_counters_count_even_without_the_guest_api(void)
     setenv("PAPI_VMWARE_PSEUDOPERFORMANCE", "1", 1);
     pseudo_on = true;
     vm->update_error = GUESTLIB_NOT_ENABLED;
-    CHECK_EQ(component()->num_native_events, VMWARE_EVENTS);
+    CHECK_EQ(component()->num_native_events, PSEUDO_COUNTERS);
     pseudo_values[0] = pseudo_values[2] = 1ULL << 50;
     int set = start("vmware:::HOST_TSC", "vmware:::ELAPSED_APPARENT");
     pseudo_values[0] += 2400;
@@ -318,6 +318,6 @@ TEST_MAIN(CASE(every_event_is_listed_and_reads_its_own_statistic), CASE(reset_an
           CASE(overflow_is_refused), CASE(migration_causes_no_jump_and_lowers_the_coverage),
           CASE(failed_update_is_an_error_and_loses_nothing), CASE(a_handle_never_serves_two_reads_at_once),
           CASE(old_library_lacks_single_statistics), CASE(off_elsewhere_unless_the_library_is_named),
-          CASE(field_report_1_missing_library_names_the_package), CASE(field_report_1_disabled_api_names_the_setting),
+          CASE(missing_library_names_the_package), CASE(disabled_api_names_the_setting),
           CASE(scopes_that_mean_nothing_are_refused), CASE(pseudo_counters_that_are_off_disturb_nothing),
           CASE(pseudo_counters_count_even_without_the_guest_api))

@@ -24,8 +24,8 @@ error_codes_match() {
 function_types_match() {
     printf '%s\n' 'same(opener, OpenHandle)' 'same(action, CloseHandle)' 'same(action, UpdateInfo)' \
         'same(get64, GetSessionId)' >list
-    grep -o 'get[0-9]* = "VMGuestLib_[^"]*' "$component/events.c" |
-        sed 's/\(.*\) = "VMGuestLib_\(.*\)/same(\1, \2)/' >>list
+    grep -o 'get[0-9]* = "Get[^"]*' "$component/vmware.c" |
+        sed 's/\(.*\) = "\(.*\)/same(\1, \2)/' >>list
     assert_all 23 <list
 }
 

@@ -1,7 +1,6 @@
 /* The calls about components. All but the counts of counters work before init. */
 #include "api/components.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "api/abi.h"
@@ -14,19 +13,28 @@
 
 static bool given_early[MAX_COMPONENTS];
 
+static int survey(int index)
+{
+    PAPI_component_info_t *info = component_info(index);
+    int status = library_level() == PAPI_NOT_INITED || info->disabled ? PAPI_OK : component_ready(index);
+
+    if (status == PAPI_OK && component_survey(index) && index == PRESET_COMPONENT)
+        for (int i = 0; i < PAPI_END_idx; i++)
+            info->num_preset_events += recipe_check(PAPI_PRESET_MASK | i) == PAPI_OK;
+    return status;
+}
+
 /* The survey's failed trials are not the program's, so its last error stays. */
 const PAPI_component_info_t *components_full_info(int index)
 {
-    PAPI_component_info_t *info = component_info(index);
-    char last_error[ERROR_SIZE];
+    struct failure last;
+    int status = PAPI_OK;
 
     given_early[index] = library_level() == PAPI_NOT_INITED;
-    snprintf(last_error, sizeof last_error, "%s", error_text());
-    if (component_survey(index) && index == PRESET_COMPONENT)
-        for (int i = 0; i < PAPI_END_idx; i++)
-            info->num_preset_events += recipe_exists(PAPI_PRESET_MASK | i);
-    error_set("%s", last_error);
-    return info;
+    error_save(&last);
+    API_STEP(status, survey(index));
+    error_restore(&last);
+    return component_info(index);
 }
 
 void components_complete_early_info(void)

@@ -4,7 +4,7 @@
 
 #include "papi.h"
 
-/* With everything filled in, if the library is running. */
+/* With everything filled in, if the library is running. It may release the lock for a while. */
 const PAPI_component_info_t *components_full_info(int index);
 
 /* A program that took the pointer before init expects to find it filled in afterwards. */

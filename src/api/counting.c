@@ -81,13 +81,12 @@ static int reset_set(struct eventset *set, void *unused)
 int PAPI_reset(int handle)
 {
     struct visit visit = slot_enter(handle);
-    long long taken[MAX_DIRECT_EVENTS];
 
     if (UNLIKELY(!visit.slot))
         return operate(handle, NULL, reset_set);
-    if (UNLIKELY(!visit.slot->direct.take))
+    if (UNLIKELY(!visit.slot->direct.reset))
         return leave(visit, counting_reset(visit.slot->set));
-    return leave(visit, visit.slot->direct.take(visit.slot->counters, taken));
+    return leave(visit, visit.slot->direct.reset(visit.slot->counters));
 }
 
 static int write_set(struct eventset *set, void *values)
@@ -161,19 +160,38 @@ int PAPI_stop(int handle, long long *values)
     return leave(visit, counting_finish_stop(visit.slot->set, status, values));
 }
 
-static int cover_set(struct eventset *set, void *coverage)
+/* A program that asks how good its values are needs no warning about them. */
+static int stop_warning(struct eventset *set)
 {
-    int status = coverage ? counting_check_bound(set) : fail_null("coverage");
-
-    if (status != PAPI_OK)
-        return status;
     set->knows_coverage = true;
     if (set->counters)
         atomic_store_explicit(&set->counters->warned, true, memory_order_relaxed);
-    return counting_coverage(set, coverage);
+    return counting_check_bound(set);
+}
+
+static int cover_set(struct eventset *set, void *coverage)
+{
+    int status = coverage ? stop_warning(set) : fail_null("coverage");
+
+    return status == PAPI_OK ? counting_coverage(set, coverage) : status;
 }
 
 int PAPIX_read_coverage(int handle, double *coverage)
 {
     return operate(handle, coverage, cover_set);
+}
+
+static int read_raw(struct eventset *set, void *argument)
+{
+    PAPIX_reading_t *readings = argument;
+    int status = check_size(readings, sizeof *readings, "readings");
+
+    if (status == PAPI_OK)
+        status = stop_warning(set);
+    return status == PAPI_OK ? counting_read_raw(set, readings) : status;
+}
+
+int PAPIX_read_raw(int handle, PAPIX_reading_t *readings)
+{
+    return operate(handle, readings, read_raw);
 }

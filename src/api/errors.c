@@ -56,6 +56,11 @@ const char *PAPIX_last_error(void)
     return error_text();
 }
 
+PAPIX_cause_t PAPIX_last_cause(void)
+{
+    return error_cause();
+}
+
 void PAPI_perror(const char *prefix)
 {
     bool has_prefix = prefix && *prefix, has_reason = last_code != PAPI_OK && *error_text();

@@ -23,7 +23,8 @@ int PAPI_event_name_to_code(const char *name, int *code)
 
     if (status == PAPI_OK && (!name || !code))
         status = fail_null(name ? "code" : "name");
-    return api_leave(status == PAPI_OK ? catalog_code(name, code) : status);
+    API_STEP(status, catalog_code(name, code));
+    return api_leave(status);
 }
 
 int PAPI_event_code_to_name(int code, char *name)
@@ -42,7 +43,8 @@ int implicit_event_info(int code, PAPI_event_info_t *info)
 {
     int status = api_enter();
 
-    return api_leave(status == PAPI_OK ? describe_event(code, info) : status);
+    API_STEP(status, describe_event(code, info));
+    return api_leave(status);
 }
 
 int PAPI_get_event_info(int code, PAPI_event_info_t *callers)
@@ -51,26 +53,34 @@ int PAPI_get_event_info(int code, PAPI_event_info_t *callers)
     static PAPI_event_info_t info;
     int status = api_enter();
 
-    if (status == PAPI_OK)
-        status = callers ? describe_event(code, &info) : fail_null("info");
+    API_STEP(status, callers ? describe_event(code, &info) : fail_null("info"));
     if (status == PAPI_OK)
         abi_store_event_info(&info, callers);
     return api_leave(status);
 }
 
-int PAPI_get_event_component(int code)
+/* An event that cannot count is said to be the cores'. */
+static int component_of(int code)
 {
     const struct recipe *recipe;
+    int status = catalog_check_code(code);
+
+    if (status != PAPI_OK)
+        return status;
+    if (IS_NATIVE(code))
+        return native_with_code(code)->component;
+    status = recipe_check(code);
+    if (status == PAPI_OK && recipe_for(code, &recipe) == PAPI_OK)
+        return recipe->component;
+    return status == PAPI_EDELAY_INIT ? status : PRESET_COMPONENT;
+}
+
+int PAPI_get_event_component(int code)
+{
     int status = api_enter();
 
-    if (status == PAPI_OK)
-        status = catalog_check_code(code);
-    if (status != PAPI_OK)
-        return api_leave(status);
-    if (IS_NATIVE(code))
-        return api_leave(native_with_code(code)->component);
-    return api_leave(recipe_exists(code) && recipe_for(code, &recipe) == PAPI_OK ? recipe->component
-                                                                                 : PRESET_COMPONENT);
+    API_STEP(status, component_of(code));
+    return api_leave(status);
 }
 
 static int query(int code)
@@ -80,14 +90,17 @@ static int query(int code)
 
     if (status == PAPI_ENOEVNT && IS_PRESET(code))
         recipes_suggest();
-    return status == PAPI_OK ? recipe_try(recipe, component_default_scope(recipe->component)) : status;
+    return status == PAPI_OK ? recipe_try(recipe, component_default_scope(recipe->component), 0) : status;
 }
 
 int PAPI_query_event(int code)
 {
     int status = api_enter();
 
-    return status == PAPI_OK ? leave_with_answer(query(code)) : api_leave(status);
+    if (status != PAPI_OK)
+        return api_leave(status);
+    API_STEP(status, query(code));
+    return leave_with_answer(status);
 }
 
 int PAPI_query_named_event(const char *name)
@@ -98,14 +111,19 @@ int PAPI_query_named_event(const char *name)
         status = fail_null("name");
     if (status != PAPI_OK)
         return api_leave(status);
-    status = catalog_code(name, &code);
-    return leave_with_answer(status == PAPI_OK ? query(code) : status);
+    API_STEP(status, catalog_code(name, &code));
+    API_STEP(status, query(code));
+    return leave_with_answer(status);
 }
 
-static bool matches(int code, int modifier)
+/* 1, 0 or PAPI_EDELAY_INIT. */
+static int matches(int code, int modifier)
 {
-    if (modifier == PAPI_PRESET_ENUM_AVAIL || modifier == PAPI_PRESET_ENUM_CPU_AVAIL)
-        return recipe_exists(code);
+    if (modifier == PAPI_PRESET_ENUM_AVAIL || modifier == PAPI_PRESET_ENUM_CPU_AVAIL) {
+        int status = recipe_check(code);
+
+        return status == PAPI_EDELAY_INIT ? status : status == PAPI_OK;
+    }
     if (modifier >= PAPI_PRESET_ENUM_MSC && modifier <= PAPI_PRESET_ENUM_FP)
         return IS_PRESET(code) && (presets[code & PAPI_UE_AND_MASK].categories >> modifier & 1);
     /* Only the cores have presets. */
@@ -121,7 +139,11 @@ static int next_defined(int *code, int modifier)
                     "%d is no modifier for a walk over presets or user events; use PAPI_ENUM_* or PAPI_PRESET_ENUM_*",
                     modifier);
     for (int index = modifier == PAPI_ENUM_FIRST ? 0 : (*code & PAPI_UE_AND_MASK) + 1; index < count; index++) {
-        if (matches(kind | index, modifier)) {
+        int match = matches(kind | index, modifier);
+
+        if (match < 0)
+            return match;
+        if (match) {
             *code = kind | index;
             return PAPI_OK;
         }
@@ -162,12 +184,10 @@ int PAPI_enum_cmp_event(int *code, int modifier, int component)
     if (status != PAPI_OK)
         return api_leave(status);
     modifier = abi_modifier(modifier);
-    if (IS_NATIVE(*code))
-        return leave_with_answer(next_native(code, modifier, component));
     if (IS_PRESET(*code) && component != PRESET_COMPONENT)
-        return leave_with_answer(
-            fail(PAPI_ENOEVNT, "only the %s component has presets", component_at(PRESET_COMPONENT)->name));
-    return leave_with_answer(next_defined(code, modifier));
+        status = fail(PAPI_ENOEVNT, "only the %s component has presets", component_at(PRESET_COMPONENT)->name);
+    API_STEP(status, IS_NATIVE(*code) ? next_native(code, modifier, component) : next_defined(code, modifier));
+    return leave_with_answer(status);
 }
 
 int PAPI_enum_event(int *code, int modifier)

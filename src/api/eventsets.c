@@ -1,7 +1,9 @@
 /* Making event sets, and putting events in and taking them out. */
+#include <stdlib.h>
+
+#include "api/implicit.h"
 #include "api/sets.h"
 #include "core/counting.h"
-#include "core/describe.h"
 #include "core/registry.h"
 
 int set_apply(struct eventset *set, set_change *change, const void *argument)
@@ -17,12 +19,20 @@ int set_apply(struct eventset *set, set_change *change, const void *argument)
     return status;
 }
 
-int api_change_set(int handle, set_change *change, const void *argument)
+static int find_and_apply(int handle, set_change *change, const void *argument)
 {
     struct eventset *set;
-    int status = api_enter_set(handle, &set);
+    int status = eventset_find(handle, &set);
 
-    return api_leave(status == PAPI_OK ? set_apply(set, change, argument) : status);
+    return status == PAPI_OK ? set_apply(set, change, argument) : status;
+}
+
+int api_change_set(int handle, set_change *change, const void *argument)
+{
+    int status = api_enter();
+
+    API_STEP(status, find_and_apply(handle, change, argument));
+    return api_leave(status);
 }
 
 int PAPI_create_eventset(int *handle)
@@ -76,7 +86,7 @@ int PAPI_assign_eventset_component(int handle, int component)
 
 static int add_code(struct contents *draft, const void *argument)
 {
-    struct member member = {.code = *(const int *)argument, .coverage = 1};
+    struct member member = {.code = *(const int *)argument};
     int status = recipe_for(member.code, &member.recipe);
 
     if (status == PAPI_ENOEVNT && IS_PRESET(member.code))
@@ -88,9 +98,13 @@ static int add_code(struct contents *draft, const void *argument)
     if (draft->count == MAX_NATIVES)
         return fail(PAPI_ECOUNT, "a set holds at most %d events; use a second set", MAX_NATIVES);
     status = eventset_bind(draft, member.recipe->component);
-    /* The cores' events are all totals. */
-    if (status == PAPI_OK && draft->component != PRESET_COMPONENT)
-        status = describe_is_level(member.recipe, &member.is_level);
+    /* The cores' events are all whole numbers and no levels, and asking would slow every program's start. */
+    const struct facts *facts;
+    if (status == PAPI_OK && draft->component != PRESET_COMPONENT &&
+        (status = recipe_facts(member.recipe, &facts)) == PAPI_OK) {
+        member.is_level = facts->type.kind == PAPIX_KIND_LEVEL;
+        member.number = facts->type.number;
+    }
     draft->members[draft->count++] = member;
     return status;
 }
@@ -155,8 +169,33 @@ static int change_each(int handle, set_change *change, const int *codes, int cou
     return PAPI_OK;
 }
 
+struct codes {
+    const int *codes;
+    int count;
+};
+
+static int add_codes(struct contents *draft, const void *argument)
+{
+    const struct codes *all = argument;
+    struct member *larger = realloc(draft->members, (size_t)(draft->count + all->count) * sizeof *larger);
+    int status = larger ? PAPI_OK : fail_no_memory();
+
+    draft->members = larger ? larger : draft->members;
+    for (int i = 0; i < all->count && status == PAPI_OK; i++)
+        status = add_code(draft, &all->codes[i]);
+    return status;
+}
+
+/* Each change opens the set anew, which is slow for many threads, so first they are tried all at once. */
 int PAPI_add_events(int handle, int *codes, int count)
 {
+    bool hushed = implicit_hush(true);
+    bool all_fit = codes && count > 1 && count <= MAX_NATIVES &&
+                   api_change_set(handle, add_codes, &(struct codes){codes, count}) == PAPI_OK;
+
+    implicit_hush(hushed);
+    if (all_fit)
+        return PAPI_OK;
     return change_each(handle, add_code, codes, count);
 }
 

@@ -3,11 +3,20 @@
 #include "api/debug.h"
 #include "core/library.h"
 #include "core/lock.h"
+#include "core/registry.h"
 
 int api_enter(void)
 {
     library_lock();
     return library_check_started();
+}
+
+bool api_must_repeat(int *status)
+{
+    if (!components_load_wanted(*status == PAPI_EDELAY_INIT))
+        return false;
+    *status = library_check_started();
+    return true;
 }
 
 int api_leave(int status)

@@ -52,9 +52,9 @@ void PAPI_shutdown(void)
     if (hook && library_level() != PAPI_NOT_INITED)
         hook();
     library_lock();
-    library_stop();
     abi_forget();
     overflow_set_interval(0);
+    library_stop();
     library_unlock();
 }
 

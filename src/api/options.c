@@ -24,7 +24,8 @@ static int refuse_option(int option, const char *call)
 static int get_component_option(int option, PAPI_option_t *value, int component)
 {
     /* Only some of the info is slow to find. */
-    component_ready(component);
+    if (!component_info(component)->disabled && component_ready(component) == PAPI_EDELAY_INIT)
+        return PAPI_EDELAY_INIT;
     const PAPI_component_info_t *info = component_info(component);
 
     switch (option) {
@@ -53,7 +54,8 @@ int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
     int status = api_enter();
     if (status == PAPI_OK)
         status = component_check_index(component);
-    return api_leave(status == PAPI_OK ? get_component_option(option, value, component) : status);
+    API_STEP(status, get_component_option(option, value, component));
+    return api_leave(status);
 }
 
 /* These calls report their own failure, which is a lack of init or of memory. */
@@ -184,7 +186,8 @@ int PAPI_set_opt(int option, PAPI_option_t *value)
     if (is_set_option(option))
         return set_option_set(option, value);
     int status = api_enter();
-    return api_leave(status == PAPI_OK ? set_library_option(option, value) : status);
+    API_STEP(status, set_library_option(option, value));
+    return api_leave(status);
 }
 
 int PAPI_set_cmp_domain(int domain, int component)

@@ -89,9 +89,10 @@ static int attach_cpu(struct contents *draft, unsigned cpu)
 
 static int multiplex(struct contents *draft, const PAPI_multiplex_option_t *value)
 {
-    if (value->flags & ~PAPI_MULTIPLEX_FORCE_SW)
+    if (value->flags & ~(PAPI_MULTIPLEX_FORCE_SW | PAPIX_MULTIPLEX_AS_ONE))
         return fail(PAPI_EINVAL, "0x%x is no flag of multiplexing; use PAPI_MULTIPLEX_DEFAULT", (unsigned)value->flags);
     draft->scope.multiplex = true;
+    draft->scope.as_one = value->flags & PAPIX_MULTIPLEX_AS_ONE;
     return check_time_slice(value->ns);
 }
 
@@ -152,7 +153,7 @@ static int report(const struct contents *contents, int option, PAPI_option_t *va
         return PAPI_OK;
     case PAPI_MULTIPLEX:
         value->multiplex.ns = scope.multiplex ? kernel_tick_ns() : 0;
-        value->multiplex.flags = PAPI_MULTIPLEX_DEFAULT;
+        value->multiplex.flags = scope.as_one ? PAPIX_MULTIPLEX_AS_ONE : PAPI_MULTIPLEX_DEFAULT;
         return scope.multiplex;
     case PAPI_CPU_ATTACH:
         value->cpu.cpu_num = scope.cpu < 0 ? 0 : (unsigned)scope.cpu;
@@ -174,6 +175,22 @@ int set_option_get(int option, PAPI_option_t *value)
 int PAPI_attach(int handle, unsigned long tid)
 {
     return set_option_set(PAPI_ATTACH, &(PAPI_option_t){.attach = {handle, tid}});
+}
+
+static int attach_cgroup(struct contents *draft, const void *argument)
+{
+    struct scope *scope = &draft->scope;
+
+    scope->cgroup = *(const int *)argument;
+    scope->in_cgroup = scope->cgroup >= 0;
+    if (scope->cpu < 0)
+        scope->granularity = scope->in_cgroup ? PAPI_GRN_SYS_CPU : usual_granularity(draft);
+    return PAPI_OK;
+}
+
+int PAPIX_attach_cgroup(int handle, int folder)
+{
+    return api_change_set(handle, attach_cgroup, &folder);
 }
 
 int PAPI_detach(int handle)

@@ -131,7 +131,10 @@ static void check_row(const struct row *row)
     /* Finding the nearest names is slow, so a file full of bad terms is not checked to its end. */
     for (int i = 0; i < definition->term_count && has_room_for_faults() && !component_info(PRESET_COMPONENT)->disabled;
          i++) {
-        if (catalog_term(row, definition->terms[i], &code) != PAPI_OK) {
+        int status = catalog_term(row, definition->terms[i], &code);
+
+        /* A component is not started just to check a file. */
+        if (status != PAPI_OK && status != PAPI_EDELAY_INIT) {
             note_fault(definition, error_text());
             return;
         }
@@ -142,7 +145,7 @@ static void identify_cores(bool for_users_file)
 {
     bool known = component_info(PRESET_COMPONENT)->initialized;
 
-    catalog.core_count = known ? component_at(PRESET_COMPONENT)->cores(catalog.cores, for_users_file) : 1;
+    catalog.core_count = known ? component_at(PRESET_COMPONENT)->cores->identify(catalog.cores, for_users_file) : 1;
 }
 
 static int add_file(const char *path, enum origin origin)
@@ -174,7 +177,7 @@ static int add_file(const char *path, enum origin origin)
 
 static void show_faults(void)
 {
-    error_set("%s", catalog.faults);
+    error_set_because(PAPIX_CAUSE_BAD_FILE, "%s", catalog.faults);
     if (catalog.unlisted_faults)
         error_append("\nand %d more; PAPI_VERBOSE=1 prints them", catalog.unlisted_faults);
 }
@@ -291,11 +294,11 @@ static int explain_unknown(const char *name)
     struct nearest nearest;
 
     if (foreign)
-        return fail(PAPI_ENOEVNT,
-                    "%s:%d defines %s only for the CPU '%s', and this one is %s (%s); change or remove that CPU line",
-                    foreign->source, foreign->line, name, foreign->cpu,
-                    catalog.cores[0].pfm_pmu[0] ? catalog.cores[0].pfm_pmu : "unknown to libpfm4",
-                    catalog.cores[0].cpu.name);
+        return fail_because(
+            PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_ENOEVNT,
+            "%s:%d defines %s only for the CPU '%s', and this one is %s (%s); change or remove that CPU line",
+            foreign->source, foreign->line, name, foreign->cpu,
+            catalog.cores[0].pfm_pmu[0] ? catalog.cores[0].pfm_pmu : "unknown to libpfm4", catalog.cores[0].cpu.name);
     natives_offer(name, &nearest);
     for (int i = 0; i < PAPI_END_idx; i++) {
         nearest_offer(&nearest, presets[i].name, presets[i].name);
@@ -303,7 +306,7 @@ static int explain_unknown(const char *name)
     }
     for (int i = 0; i < catalog.user_event_count; i++)
         nearest_offer(&nearest, catalog_name(PAPI_UE_MASK | i), catalog_name(PAPI_UE_MASK | i));
-    error_set("there is no event '%.200s'", name);
+    error_set_because(PAPIX_CAUSE_UNKNOWN_NAME, "there is no event '%.200s'", name);
     if (forced)
         error_append(" (LIBPFM_FORCE_PMU=%.60s hides the events of every other PMU; unset it)", forced);
     if (!nearest_suggest(&nearest))
@@ -324,7 +327,7 @@ static int code_before(const char *name, int serial, int *code)
     if (status == PAPI_OK)
         *code = native->code;
     else if (status == PAPI_ENOEVNT && user_event >= 0)
-        return fail(status, "%s is used before it is defined; move its row up", name);
+        return fail_because(PAPIX_CAUSE_BAD_FILE, status, "%s is used before it is defined; move its row up", name);
     return status == PAPI_ENOEVNT && !error_text()[0] ? explain_unknown(name) : status;
 }
 

@@ -17,7 +17,7 @@ static const struct counter_calls *calls_for_this_thread(const struct eventset *
 
 static void close_direct_route(const struct eventset *set)
 {
-    slots[set->handle].direct = (struct counter_calls){0};
+    slots[set->handle].direct = (struct direct_calls){0};
 }
 
 static inline void count_running(const struct eventset *set, int change)
@@ -48,7 +48,7 @@ const struct counter_calls *counting_mark_running(struct eventset *set)
         clear_offsets(set);
     if (LIKELY(set->is_direct)) {
         slots[set->handle].counters = set->counters;
-        slots[set->handle].direct = *calls;
+        slots[set->handle].direct = (struct direct_calls){calls->reset, calls->stop, calls->read, calls->take};
     }
     count_running(set, 1);
     set->running = set->has_measured = true;
@@ -84,7 +84,11 @@ static inline long long value_of(const struct eventset *set, const struct member
     const struct recipe *recipe = member->recipe;
 
     if (!recipe->formula)
-        return wrapping_sum(natives[member->positions[0]], member->offset);
+        return number_sum(natives[member->positions[0]], member->offset, member->number);
+    if (member->number == PAPI_DATATYPE_FP64)
+        return number_from_double(
+            formula_evaluate_mixed(recipe->formula, natives, member->positions, recipe->facts->numbers, recipe->max_hz),
+            member->number);
     long long value = formula_evaluate(recipe->formula, natives, member->positions, recipe->max_hz);
     if (value < 0 && (IS_PRESET(member->code) || set->contents.scope.multiplex))
         value = 0;
@@ -216,7 +220,9 @@ int counting_reset(struct eventset *set)
 
     if (!is_counting(set))
         set->stop_status = PAPI_OK;
-    int status = sample_quietly(set, true, taken);
+    int status = sample_quietly(set, false, taken);
+    if (is_counting(set))
+        status = calls_for_this_thread(set)->reset(set->counters);
     if (status == PAPI_OK)
         move_zero(set, taken);
     return status;
@@ -244,20 +250,36 @@ int counting_write(struct eventset *set, const long long *values)
     return PAPI_OK;
 }
 
-int counting_coverage(struct eventset *set, double *shares)
+int counting_read_raw(struct eventset *set, PAPIX_reading_t *readings)
 {
-    const struct component *component = component_at(set->contents.component);
-    bool ask = set->has_measured && component->coverage;
-    double natives[MAX_NATIVES];
-    int status = ask ? component->coverage(set->counters, natives) : PAPI_OK;
+    PAPIX_reading_t natives[MAX_NATIVES];
+    long long counts[MAX_NATIVES];
+    size_t size = readings->size;
+    int status = set->has_measured ? calls_for_this_thread(set)->read_raw(set->counters, natives) : PAPI_OK;
 
+    for (int i = 0; i < set->native_count && set->has_measured && status == PAPI_OK; i++)
+        counts[i] = natives[i].count;
     for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
         const struct member *member = &set->contents.members[i];
+        struct reading whole = set->has_measured ? reading_from(&natives[member->positions[0]]) : member->kept;
 
-        shares[i] = set->has_measured ? 1 : member->coverage;
-        for (int k = 0; ask && k < member->recipe->count; k++)
-            if (natives[member->positions[k]] < shares[i])
-                shares[i] = natives[member->positions[k]];
+        for (int k = 1; set->has_measured && k < member->recipe->count; k++)
+            whole.flags |= natives[member->positions[k]].flags;
+        if (set->has_measured && member->recipe->formula)
+            whole.count = formula_evaluate(member->recipe->formula, counts, member->positions, member->recipe->max_hz);
+        *(PAPIX_reading_t *)((char *)readings + (size_t)i * size) =
+            (PAPIX_reading_t){size, whole.count, whole.wanted_ns, whole.running_ns, whole.flags};
     }
+    return status;
+}
+
+int counting_coverage(struct eventset *set, double *shares)
+{
+    PAPIX_reading_t readings[MAX_NATIVES];
+
+    readings[0].size = sizeof *readings;
+    int status = counting_read_raw(set, readings);
+    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++)
+        shares[i] = reading_coverage(reading_from(&readings[i]));
     return status;
 }

@@ -40,6 +40,7 @@ int counting_read(struct eventset *set, long long *values);
 int counting_accum(struct eventset *set, long long *values);
 int counting_reset(struct eventset *set);
 int counting_write(struct eventset *set, const long long *values);
+int counting_read_raw(struct eventset *set, PAPIX_reading_t *readings);
 int counting_coverage(struct eventset *set, double *shares);
 
 /* A read whose values the program does not see, so that an event that has not been counted yet is no cause to warn. */

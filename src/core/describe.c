@@ -1,7 +1,6 @@
 #include "core/describe.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/registry.h"
@@ -11,7 +10,7 @@
 static int describe_native(const struct native_event *native, PAPI_event_info_t *info)
 {
     info->component_index = native->component;
-    return component_at(native->component)->describe(native->name, info);
+    return component_at(native->component)->calls->describe(component_state(native->component), native->name, info);
 }
 
 /* Terms or a formula that do not fit leave an empty formula, so that a part never looks like the whole. */
@@ -49,13 +48,10 @@ static int describe_defined(int code, PAPI_event_info_t *info)
 {
     const struct recipe *recipe = NULL;
     struct row *row;
-    int status = IS_PRESET(code) && !recipe_exists(code) ? PAPI_ENOEVNT : recipe_for(code, &recipe);
+    int status = IS_PRESET(code) && recipe_check(code) == PAPI_ENOEVNT ? PAPI_ENOEVNT : recipe_for(code, &recipe);
 
-    if (status == PAPI_ENOMEM)
+    if (status == PAPI_ENOMEM || status == PAPI_EDELAY_INIT)
         return status;
-    /* Another name for a native event has its units and kind of value. */
-    if (status == PAPI_OK && !recipe->formula && describe_native(recipe->terms[0].native, info) == PAPI_OK)
-        info->short_descr[0] = info->long_descr[0] = info->note[0] = '\0';
     if (IS_PRESET(code)) {
         COPY(info->short_descr, presets[code & PAPI_UE_AND_MASK].short_description);
         COPY(info->long_descr, presets[code & PAPI_UE_AND_MASK].long_description);
@@ -65,10 +61,33 @@ static int describe_defined(int code, PAPI_event_info_t *info)
     if (status == PAPI_OK) {
         info->component_index = recipe->component;
         describe_definition(recipe->definition, info);
+        if (recipe->note)
+            COPY(info->note, recipe->note);
         describe_formula(recipe, info);
     } else if (IS_USER_DEFINED(code) && catalog_rows(code, 0, true, &row) == PAPI_OK) {
         describe_definition(row->definition, info);
     }
+    return PAPI_OK;
+}
+
+static int describe_type(int code, PAPI_event_info_t *info)
+{
+    const struct recipe *recipe;
+    const struct facts *facts;
+
+    if (!IS_NATIVE(code) && info->count == 0)
+        return PAPI_OK;
+    int status = recipe_for(code, &recipe);
+    if (status == PAPI_OK)
+        status = recipe_facts(recipe, &facts);
+    if (status != PAPI_OK)
+        return status;
+    COPY(info->units, facts->type.unit);
+    info->data_type = facts->type.number;
+    info->value_type = facts->type.kind == PAPIX_KIND_TOTAL ? PAPI_VALUETYPE_RUNNING_SUM : PAPI_VALUETYPE_ABSOLUTE;
+    info->timescope = facts->type.kind == PAPIX_KIND_LEVEL ? PAPI_TIMESCOPE_POINT : PAPI_TIMESCOPE_SINCE_START;
+    info->location = (const int[]){PAPI_LOCATION_CORE,   PAPI_LOCATION_CORE,   PAPI_LOCATION_CPU,
+                                   PAPI_LOCATION_UNCORE, PAPI_LOCATION_UNCORE, PAPI_LOCATION_UNCORE}[facts->type.scope];
     return PAPI_OK;
 }
 
@@ -80,17 +99,9 @@ int describe_event(int code, PAPI_event_info_t *info)
         return status;
     memset(info, 0, sizeof *info);
     status = IS_NATIVE(code) ? describe_native(native_with_code(code), info) : describe_defined(code, info);
+    if (status == PAPI_OK)
+        status = describe_type(code, info);
     info->event_code = (unsigned)code;
     COPY(info->symbol, catalog_name(code));
-    return status;
-}
-
-int describe_is_level(const struct recipe *recipe, bool *is_level)
-{
-    PAPI_event_info_t *info = calloc(1, sizeof *info);
-    int status = info ? describe_native(recipe->terms[0].native, info) : fail_no_memory();
-
-    *is_level = status == PAPI_OK && info->value_type == PAPI_VALUETYPE_ABSOLUTE;
-    free(info);
     return status;
 }

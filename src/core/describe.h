@@ -7,6 +7,4 @@
 /* Clears the info first. An event that cannot count is described too, with a count of 0 terms. */
 int describe_event(int code, PAPI_event_info_t *info);
 
-int describe_is_level(const struct recipe *recipe, bool *is_level);
-
 #endif

@@ -72,7 +72,7 @@ static int evict_owner(const struct eventset *set)
 static void close_counters(struct eventset *set)
 {
     if (set->counters)
-        component_at(set->contents.component)->close(set->counters);
+        component_at(set->contents.component)->calls->close(set->counters);
     set->counters = NULL;
 }
 
@@ -187,13 +187,14 @@ static bool has_triggers(const struct contents *contents)
 /* The values of a stopped set outlive its counters, so their coverage must too. */
 static void keep_coverage(struct eventset *set, struct contents *into)
 {
-    double shares[MAX_NATIVES];
+    PAPIX_reading_t readings[MAX_NATIVES];
 
-    if (!set->has_measured || counting_coverage(set, shares) != PAPI_OK)
+    readings[0].size = sizeof *readings;
+    if (!set->has_measured || counting_read_raw(set, readings) != PAPI_OK)
         return;
     for (int i = 0; i < set->contents.count; i++)
         if (eventset_member(into, set->contents.members[i].code) >= 0)
-            into->members[eventset_member(into, set->contents.members[i].code)].coverage = shares[i];
+            into->members[eventset_member(into, set->contents.members[i].code)].kept = reading_from(&readings[i]);
 }
 
 int eventset_commit(struct eventset *set, struct contents *draft)
@@ -218,6 +219,7 @@ int eventset_commit(struct eventset *set, struct contents *draft)
     set->contents = *draft;
     set->counters = opened.counters;
     set->positions = opened.positions;
+    set->native_count = opened.native_count;
     set->last_natives = opened.natives;
     set->is_direct = opened.is_direct && !triggers && opened.counters->never_warns;
     set->has_triggers = triggers;
@@ -280,7 +282,7 @@ void eventsets_leave_thread(struct thread *thread)
             set->has_measured = false;
             set->running = was_running;
         }
-        slots[set->handle].direct = (struct counter_calls){0};
+        slots[set->handle].direct = (struct direct_calls){0};
         set->opened_by = 0;
         set->counted = NULL;
         set_thread(set, NULL);

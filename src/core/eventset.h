@@ -5,6 +5,7 @@
 #include "core/recipes.h"
 #include "core/slots.h"
 #include "core/threads.h"
+#include "values/reading.h"
 
 enum { UNBOUND = -1, MAX_DIRECT_EVENTS = 32 };
 
@@ -21,9 +22,10 @@ struct member {
     const struct recipe *recipe;
     const int *positions; /* of the recipe's terms among the set's natives */
     bool is_level;        /* a present value, as opposed to a total */
+    int number;           /* PAPI_DATATYPE_* */
     long long offset;     /* from PAPI_write */
     long long value;      /* while the set is not counting */
-    double coverage;      /* of that value, once the counters are gone */
+    struct reading kept;  /* what lies behind that value, once the counters are gone */
     struct trigger trigger;
 };
 
@@ -48,6 +50,7 @@ struct eventset {
     uintptr_t opened_by;
     unsigned long serial; /* rises with each opening */
     int *positions;
+    int native_count;
     long long *last_natives; /* room for what stop reads */
     bool is_direct;          /* the natives' values are the events', and the core has nothing to add */
     bool has_triggers;

@@ -39,12 +39,17 @@ static int prepare_process(void)
 
 static void release_everything(void)
 {
+    void *unused[MAX_COMPONENTS];
+
     eventsets_release_all(true);
     recipes_release();
     catalog_release();
     natives_release();
-    components_stop();
+    components_stop(unused);
     threads_release();
+    library_unlock();
+    components_unload(unused);
+    library_lock();
 }
 
 int library_start(int level)

@@ -4,6 +4,8 @@
 
 /* Adds level, a PAPI_*_INITED bit, and starts the library if it is not running. */
 int library_start(int level);
+
+/* Ends by releasing the lock for a while. */
 void library_stop(void);
 
 int library_level(void);

@@ -47,27 +47,30 @@ static int ask(int component, const char *name, struct cursor *cursor)
 {
     int status = component_ready(component);
 
-    return status == PAPI_OK ? component_at(component)->lookup(name, cursor) : status;
+    return status == PAPI_OK ? component_at(component)->calls->lookup(component_state(component), name, cursor)
+                             : status;
 }
 
 /* The first component's reason stands unless another has the name, or claims it. */
 static int ask_all(const char *name, int *component, struct cursor *cursor)
 {
-    char reason[ERROR_SIZE];
+    struct failure first;
     int status = ask(*component = 0, name, cursor);
 
     if (status == PAPI_OK || (status != PAPI_ENOEVNT && !component_info(0)->disabled))
         return status;
-    snprintf(reason, sizeof reason, "%s", error_text());
+    error_save(&first);
     while (++*component < components_count()) {
         const struct component *candidate = component_at(*component);
 
         if (candidate->claims && candidate->claims(name))
             return ask(*component, name, cursor);
-        if (!candidate->claims && ask(*component, name, cursor) == PAPI_OK)
-            return PAPI_OK;
+        int answer = candidate->claims || candidate->on_demand ? PAPI_ENOEVNT : ask(*component, name, cursor);
+        if (answer == PAPI_OK || answer == PAPI_EDELAY_INIT)
+            return answer;
     }
-    return fail(status, "%s", reason);
+    error_restore(&first);
+    return status;
 }
 
 int native_named(const char *spelling, struct native_event **native)
@@ -102,7 +105,7 @@ int native_next(int component, const struct native_event *from, enum walk step, 
 
     if (status != PAPI_OK)
         return status;
-    status = component_at(component)->next(&cursor, step, name);
+    status = component_at(component)->calls->next(component_state(component), &cursor, step, name);
     if (status != PAPI_OK)
         return status == PAPI_ENOEVNT ? fail(status, "the walk has reached its end") : status;
     int known = index_find(&by_spelling, name);
@@ -133,7 +136,8 @@ void natives_offer(const char *spelling, struct nearest *nearest)
 
         if (!component_info(component)->initialized)
             continue;
-        for (enum walk step = WALK_FIRST; component_at(component)->next(&cursor, step, name) == PAPI_OK;
+        for (enum walk step = WALK_FIRST;
+             component_at(component)->calls->next(component_state(component), &cursor, step, name) == PAPI_OK;
              step = WALK_NEXT_EVENT)
             nearest_offer(nearest, event_part(name), name);
     }

@@ -20,13 +20,13 @@ static atomic_int chosen = SIGURG, interval;
 static struct sigaction previous;
 
 /* The members whose thresholds have passed, as bits; their profiles take the sample here. */
-static long long collect(struct eventset *set, int fd, bool *paused, void *address)
+static long long collect(struct eventset *set, int fd, bool *paused, const void *context, void *address)
 {
     long long periods[MAX_NATIVES];
     unsigned long long vector = 0;
 
     *paused = set->timer < 0;
-    if ((*paused ? component_at(set->contents.component)->overflowed(set->counters, fd, periods)
+    if ((*paused ? component_at(set->contents.component)->cores->overflowed(set->counters, fd, context, periods)
                  : counting_peek(set, periods)) != PAPI_OK)
         return 0;
     for (int i = 0; i < set->contents.count; i++) {
@@ -63,7 +63,7 @@ static void deliver(atomic_int *armed, int fd, void *context)
         return;
     struct eventset *set = visit.slot->set;
     PAPI_overflow_handler_t handler = set->contents.handler;
-    long long vector = *armed == handle + 1 ? collect(set, fd, &paused, address) : 0;
+    long long vector = *armed == handle + 1 ? collect(set, fd, &paused, context, address) : 0;
     slot_leave(visit);
     if (vector)
         handler(handle, address, vector, context);
@@ -72,7 +72,7 @@ static void deliver(atomic_int *armed, int fd, void *context)
         return;
     set = visit.slot->set;
     if (*armed == handle + 1)
-        component_at(set->contents.component)->resume(set->counters);
+        component_at(set->contents.component)->cores->resume(set->counters);
     slot_leave(visit);
 }
 

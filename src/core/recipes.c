@@ -28,8 +28,11 @@ static int new_recipe(int room, struct recipe **recipe)
 
 static void discard(struct recipe *recipe)
 {
-    if (recipe)
-        formula_free(recipe->formula);
+    if (!recipe)
+        return;
+    formula_free(recipe->formula);
+    facts_free(recipe->facts);
+    free(recipe->note);
     free(recipe);
 }
 
@@ -39,15 +42,58 @@ static const struct recipe *keep(struct recipe *recipe)
     return newest = recipe;
 }
 
+int recipe_facts(const struct recipe *recipe, const struct facts **facts)
+{
+    int status = recipe->facts ? PAPI_OK
+                               : facts_create(recipe->formula, recipe->max_hz, recipe->terms, recipe->count,
+                                              &((struct recipe *)recipe)->facts);
+
+    *facts = recipe->facts;
+    return status;
+}
+
+/* For a native event that its component defines over others. */
+static int recipe_of_ratio(struct native_event *native, const struct event_type *type)
+{
+    const struct facts *facts;
+    struct recipe *recipe;
+    int count = 0;
+
+    while (type->terms[count])
+        count++;
+    int status = new_recipe(count, &recipe);
+    for (struct native_event *term; status == PAPI_OK && recipe->count < count; recipe->count++)
+        if ((status = native_named(type->terms[recipe->count], &term)) == PAPI_OK)
+            recipe->terms[recipe->count].native = term;
+    if (status == PAPI_OK)
+        status = formula_compile(DERIVED_INFIX, type->formula, count, &recipe->formula);
+    if (status == PAPI_OK)
+        status = recipe_facts(recipe, &facts);
+    if (status != PAPI_OK) {
+        discard(recipe);
+        return status;
+    }
+    recipe->component = native->component;
+    recipe->facts->type = *type;
+    native->recipe = keep(recipe);
+    return PAPI_OK;
+}
+
 static int recipe_of_native(struct native_event *native, const struct recipe **found)
 {
+    struct event_type type = EVENT_TYPE_DEFAULT;
     struct recipe *recipe;
+    int status = native->recipe || native->component == PRESET_COMPONENT ? PAPI_OK : native_classify(native, &type);
 
+    if (status == PAPI_OK && type.formula)
+        status = recipe_of_ratio(native, &type);
+    if (status != PAPI_OK)
+        return status;
     if (!native->recipe) {
         if (new_recipe(1, &recipe) != PAPI_OK)
             return PAPI_ENOMEM;
         recipe->component = native->component;
-        recipe->sums_terms = true;
+        recipe->sums_terms = recipe->adds_terms = true;
         recipe->terms[recipe->count++].native = native;
         native->recipe = keep(recipe);
     }
@@ -55,11 +101,12 @@ static int recipe_of_native(struct native_event *native, const struct recipe **f
     return PAPI_OK;
 }
 
-int recipe_try(const struct recipe *recipe, struct scope scope)
+int recipe_try(const struct recipe *recipe, struct scope scope, int preset)
 {
-    const struct component *component = component_at(recipe->component);
+    const struct component_calls *component = component_at(recipe->component)->calls;
     struct native_request *natives = calloc((size_t)recipe->count, sizeof *natives);
-    const struct request request = {.natives = natives, .count = recipe->count, .scope = scope, .trial = true};
+    const struct request request = {
+        .natives = natives, .count = recipe->count, .scope = scope, .trial = true, .preset = preset};
     struct counters *counters;
 
     if (!natives)
@@ -67,7 +114,7 @@ int recipe_try(const struct recipe *recipe, struct scope scope)
     for (int i = 0; i < recipe->count; i++)
         natives[i] = (struct native_request){.name = recipe->terms[i].native->name,
                                              .complemented = recipe->terms[i].complemented};
-    int status = component->open(&request, &counters);
+    int status = component->open(component_state(recipe->component), &request, &counters);
     if (status == PAPI_OK)
         component->close(counters);
     free(natives);
@@ -105,6 +152,21 @@ static int merge(struct recipe *whole, const struct recipe *part, bool complemen
     return status;
 }
 
+/* A linear formula is known by what it makes of each term alone. */
+static bool adds_each_term(const struct recipe *recipe)
+{
+    static const long long values[] = {0, 1000000};
+    int positions[MAX_NATIVES] = {0};
+    bool adds = formula_is_linear(recipe->formula);
+
+    for (int i = 0; i < recipe->count && adds; i++) {
+        positions[i] = 1;
+        adds = formula_evaluate(recipe->formula, values, positions, 0) == values[1];
+        positions[i] = 0;
+    }
+    return adds;
+}
+
 /* The recipe in which the formula's term k is parts[k]. */
 static int combine(const struct formula *formula, const struct recipe *const *parts, int count, bool complemented,
                    struct recipe **combined)
@@ -137,6 +199,7 @@ static int combine(const struct formula *formula, const struct recipe *const *pa
         return status;
     }
     recipe->component = parts[0]->component;
+    recipe->adds_terms = adds_each_term(recipe);
     recipe->max_hz = formula_uses_clock_rate(recipe->formula) ? machine_max_mhz() * 1000000LL : 0;
     if (formula_is_first_term(recipe->formula)) {
         formula_free(recipe->formula);
@@ -173,9 +236,10 @@ static int expand(struct row *row, int kind, struct recipe **recipe)
     int status = PAPI_OK;
 
     if (definition->fault)
-        return fail(PAPI_ENOEVNT, "%s", definition->fault);
+        return fail_because(PAPIX_CAUSE_BAD_FILE, PAPI_ENOEVNT, "%s", definition->fault);
     if (row->expanding)
-        return fail(PAPI_ENOEVNT, "%s is defined in terms of itself; break the circle", definition->name);
+        return fail_because(PAPIX_CAUSE_BAD_FILE, PAPI_ENOEVNT, "%s is defined in terms of itself; break the circle",
+                            definition->name);
     if (nesting == MAX_NESTING)
         return fail(PAPI_EINVAL, "definitions are nested more than %d deep; use native events as terms", MAX_NESTING);
     row->expanding = true;
@@ -204,7 +268,8 @@ static int try_row(struct row *row, int kind, const struct recipe **found)
     int status = row->recipes[1 + kind] ? PAPI_OK : expand(row, kind, &recipe);
 
     if (recipe) {
-        status = recipe_try(recipe, component_own_scope(recipe->component));
+        status = recipe_try(recipe, component_own_scope(recipe->component),
+                            row->serial == 0 ? PAPI_PRESET_MASK | row->definition->preset : 0);
         if (status == PAPI_OK)
             row->recipes[1 + kind] = keep(recipe);
         else
@@ -213,14 +278,14 @@ static int try_row(struct row *row, int kind, const struct recipe **found)
     /* The innermost row of a file is the one to look at. */
     if (status != PAPI_OK && row->serial > 0 &&
         strncmp(error_text(), row->definition->source, strlen(row->definition->source)) != 0)
-        error_set("%s:%d: %s", row->definition->source, row->definition->line, error_text());
+        error_set_because(error_cause(), "%s:%d: %s", row->definition->source, row->definition->line, error_text());
     *found = row->recipes[1 + kind];
     return status;
 }
 
 static bool may_pass(int status)
 {
-    return status == PAPI_ENOMEM || status == PAPI_ECOUNT || status == PAPI_ESYS;
+    return status == PAPI_ENOMEM || status == PAPI_ECOUNT || status == PAPI_ESYS || status == PAPI_EDELAY_INIT;
 }
 
 /* The first row for this kind of core that can count; *chosen is NULL if there is no row at all. With whole, a row for
@@ -229,7 +294,7 @@ static int choose_row(int code, int kind, bool whole, bool with_overrides, struc
                       const struct recipe **recipe)
 {
     const unsigned all = (1U << catalog_core_count()) - 1;
-    char reason[ERROR_SIZE];
+    struct failure first;
     struct row *row;
     int first_status = catalog_rows(code, kind, with_overrides, &row);
 
@@ -245,10 +310,12 @@ static int choose_row(int code, int kind, bool whole, bool with_overrides, struc
         if (!*chosen) {
             *chosen = row;
             first_status = status;
-            snprintf(reason, sizeof reason, "%s", error_text());
+            error_save(&first);
         }
     }
-    return *chosen ? fail(first_status, "%s", reason) : first_status;
+    if (*chosen)
+        error_restore(&first);
+    return first_status;
 }
 
 static int refuse_undefined(int code, int kind)
@@ -256,8 +323,9 @@ static int refuse_undefined(int code, int kind)
     const struct core_identity *core = catalog_core(kind);
     bool hybrid = catalog_core_count() > 1;
 
-    return fail(PAPI_ENOEVNT, "%s has no definition for %s%sthis CPU (%s); PAPI_USER_EVENTS_FILE can add one",
-                catalog_name(code), hybrid ? core->kernel_pmu : "", hybrid ? " of " : "", core->cpu.name);
+    return fail_because(PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_ENOEVNT,
+                        "%s has no definition for %s%sthis CPU (%s); PAPI_USER_EVENTS_FILE can add one",
+                        catalog_name(code), hybrid ? core->kernel_pmu : "", hybrid ? " of " : "", core->cpu.name);
 }
 
 static int sum_kinds(struct row *const *rows, bool complete, const struct recipe **found)
@@ -317,14 +385,14 @@ static int resolve(int code, int kind, bool with_overrides, const struct recipe 
 /* Only a user's row can do without a PMU. */
 static int check_hardware(int code)
 {
-    if (catalog_has_users_row(code) || component_at(PRESET_COMPONENT)->check_hardware() == PAPI_OK)
+    if (catalog_has_users_row(code) || component_at(PRESET_COMPONENT)->cores->check_hardware() == PAPI_OK)
         return PAPI_OK;
-    return fail(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", catalog_name(code), error_text());
+    return fail_within(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", catalog_name(code), error_text());
 }
 
 static int resolve_preset(int code, const struct recipe **recipe)
 {
-    char reason[ERROR_SIZE];
+    struct failure refusal;
     /* Where the kernel shows no PMU, asking first spares reading the table and trying its rows. */
     int status = catalog_core(0)->kernel_pmu[0] ? PAPI_OK : check_hardware(code);
 
@@ -333,12 +401,14 @@ static int resolve_preset(int code, const struct recipe **recipe)
     status = resolve(code, ALL_KINDS, true, recipe);
     if (status == PAPI_OK || may_pass(status))
         return status;
-    snprintf(reason, sizeof reason, "%s", error_text());
+    error_save(&refusal);
     if (check_hardware(code) != PAPI_OK)
         return PAPI_ENOEVNT;
-    if (strncmp(reason, catalog_name(code), strlen(catalog_name(code))) == 0)
-        return fail(status, "%s", reason);
-    return fail(status == PAPI_EATTR ? PAPI_ENOEVNT : status, "%s cannot be counted: %s", catalog_name(code), reason);
+    error_restore(&refusal);
+    if (strncmp(error_text(), catalog_name(code), strlen(catalog_name(code))) == 0)
+        return status;
+    return fail_within(status == PAPI_EATTR ? PAPI_ENOEVNT : status, "%s cannot be counted: %s", catalog_name(code),
+                       error_text());
 }
 
 static void forget_stale_verdicts(void)
@@ -369,24 +439,24 @@ int recipe_for(int code, const struct recipe **recipe)
     return status;
 }
 
-bool recipe_exists(int code)
+int recipe_check(int code)
 {
     const struct recipe *recipe;
 
     forget_stale_verdicts();
-    return !(IS_PRESET(code) && verdicts.refused[code & PAPI_UE_AND_MASK]) && recipe_for(code, &recipe) == PAPI_OK;
+    return IS_PRESET(code) && verdicts.refused[code & PAPI_UE_AND_MASK] ? PAPI_ENOEVNT : recipe_for(code, &recipe);
 }
 
 void recipes_suggest(void)
 {
-    char reason[ERROR_SIZE];
+    struct failure refusal;
     int available[PAPI_END_idx], count = 0;
 
-    snprintf(reason, sizeof reason, "%s", error_text());
+    error_save(&refusal);
     for (int i = 0; i < PAPI_END_idx; i++)
-        if (recipe_exists(PAPI_PRESET_MASK | i))
+        if (recipe_check(PAPI_PRESET_MASK | i) == PAPI_OK)
             available[count++] = i;
-    error_set("%s", reason);
+    error_restore(&refusal);
     for (int i = 0; i < count && i < MOST_SUGGESTIONS; i++)
         error_append("%s%s", i ? ", " : "; presets that count here: ", presets[available[i]].name);
     if (count > MOST_SUGGESTIONS)

@@ -1,6 +1,7 @@
 #include "core/request.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/overflow.h"
 #include "core/registry.h"
@@ -22,10 +23,10 @@ static int open_nothing(const struct scope *scope, int component)
 {
     const struct request request = {.scope = *scope, .trial = true};
     struct counters *counters;
-    int status = component_at(component)->open(&request, &counters);
+    int status = component_at(component)->calls->open(component_state(component), &request, &counters);
 
     if (status == PAPI_OK)
-        component_at(component)->close(counters);
+        component_at(component)->calls->close(counters);
     return status;
 }
 
@@ -46,11 +47,11 @@ int scope_check(struct scope *scope, int component)
 {
     const PAPI_component_info_t *info = component_info(component);
     bool counts_cpus = scope->granularity & (PAPI_GRN_SYS | PAPI_GRN_SYS_CPU);
-    const char *lacking = scope->attached && !info->attach              ? "attach to a thread"
-                          : scope->cpu >= 0 && !info->cpu               ? "attach to a CPU"
-                          : scope->inherit && !info->inherit            ? "be inherited"
-                          : scope->multiplex && !info->kernel_multiplex ? "multiplex"
-                                                                        : NULL;
+    const char *lacking = scope->attached && !info->attach                    ? "attach to a thread"
+                          : scope->cpu >= 0 && !info->cpu                     ? "attach to a CPU"
+                          : scope->inherit && !info->inherit                  ? "be inherited"
+                          : scope->in_cgroup && component != PRESET_COMPONENT ? "count a control group"
+                                                                              : NULL;
 
     if (scope->domain == PAPI_DOM_ALL)
         scope->domain = info->available_domains;
@@ -62,6 +63,8 @@ int scope_check(struct scope *scope, int component)
     if (scope->granularity & ~info->available_granularities)
         return fail(PAPI_ECMP, "the %s component cannot count at granularity 0x%x; choose one of the bits 0x%x",
                     info->name, (unsigned)scope->granularity, (unsigned)info->available_granularities);
+    if (scope->in_cgroup && !counts_cpus)
+        return fail(PAPI_ECOMBO, "a control group is counted on CPUs; give PAPIX_attach_cgroup -1 first");
     if (counts_cpus && (scope->attached || scope->inherit))
         return fail(PAPI_ECOMBO,
                     "a set that counts whole CPUs cannot also follow a thread or its children; use a set for each");
@@ -105,7 +108,7 @@ static int gather(struct contents *contents, struct native_request *natives, str
                                     (struct native_request){
                                         .name = recipe->terms[k].native->name,
                                         .period = member->trigger.by_timer ? 0 : (uint64_t)member->trigger.threshold,
-                                        .bundle = contents->scope.multiplex ? i : 0,
+                                        .bundle = contents->scope.multiplex && !contents->scope.as_one ? i : 0,
                                         .complemented = recipe->terms[k].complemented,
                                     });
             if (*position < 0)
@@ -130,6 +133,16 @@ static int check_empty(struct contents *contents)
     return status == PAPI_OK ? scope_try(&likely, PRESET_COMPONENT) : status;
 }
 
+static bool wants_fast_start(const struct contents *contents)
+{
+    const char *setting = getenv("PAPI_FAST_START");
+
+    for (int i = 0; i < contents->count; i++)
+        if (contents->members[i].trigger.threshold)
+            return false;
+    return setting && *setting && strcmp(setting, "0") != 0;
+}
+
 int request_open(struct contents *contents, pid_t signalled, struct opened *opened)
 {
     size_t terms = 1; /* never an allocation of 0 bytes */
@@ -147,6 +160,7 @@ int request_open(struct contents *contents, pid_t signalled, struct opened *open
     struct request request = {.natives = natives,
                               .scope = contents->scope,
                               .start_on_exec = contents->start_on_exec,
+                              .fast_start = wants_fast_start(contents),
                               .signalled = signalled,
                               .signal_number = overflow_signal()};
 
@@ -154,8 +168,10 @@ int request_open(struct contents *contents, pid_t signalled, struct opened *open
     opened->natives = calloc(terms, sizeof *opened->natives);
     status = request.count =
         natives && opened->positions && opened->natives ? gather(contents, natives, opened) : fail_no_memory();
+    opened->native_count = request.count;
     if (status >= 0)
-        status = component_at(contents->component)->open(&request, &opened->counters);
+        status = component_at(contents->component)
+                     ->calls->open(component_state(contents->component), &request, &opened->counters);
     free(natives);
     if (status != PAPI_OK) {
         free(opened->positions);

@@ -8,6 +8,7 @@ struct opened {
     struct counters *counters; /* NULL for an empty set */
     int *positions;
     long long *natives; /* room for their values */
+    int native_count;
     bool is_direct;
 };
 

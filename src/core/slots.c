@@ -33,7 +33,7 @@ void slot_free(int handle)
     struct slot *slot = &slots[handle];
 
     slot->owner = 0;
-    slot->direct = (struct counter_calls){0};
+    slot->direct = (struct direct_calls){0};
     slot->set = NULL;
     if (handle < lowest_free)
         lowest_free = handle;

@@ -11,12 +11,19 @@
 /* Handles are small and dense because programs index arrays with them. */
 enum { MAX_SETS = 65536 };
 
+struct direct_calls {
+    int (*reset)(struct counters *counters);
+    int (*stop)(struct counters *counters, long long *values);
+    int (*read)(struct counters *counters, long long *values);
+    int (*take)(struct counters *counters, long long *values);
+};
+
 struct slot {
     _Alignas(64) atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
     atomic_uintptr_t owner;
     struct eventset *set;
     /* Set while the set runs, if it is direct. */
-    struct counter_calls direct;
+    struct direct_calls direct;
     struct counters *counters;
 };
 

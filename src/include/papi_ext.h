@@ -74,6 +74,9 @@ typedef struct {
     const char *formula; /* over those as N0, N1 and so on, in the infix form of event files */
 } PAPIX_description_t;
 
+/* A flag of the option PAPI_MULTIPLEX: the set's events count at the same times, and take turns with other sets. */
+#define PAPIX_MULTIPLEX_AS_ONE 0x100
+
 /* Flags of a reading. Each stays set until the next start or reset. */
 #define PAPIX_READING_THROTTLED 0x01   /* the kernel held it back for a time that is not known: too low */
 #define PAPIX_READING_INTERRUPTED 0x02 /* it lost its counter for a time that is not known: too low */

@@ -53,6 +53,18 @@ PAPIX_cause_t error_cause(void)
     return sentence[0] ? last_cause : PAPIX_CAUSE_NONE;
 }
 
+void error_save(struct failure *failure)
+{
+    failure->cause = last_cause;
+    memcpy(failure->sentence, sentence, strlen(sentence) + 1);
+}
+
+void error_restore(const struct failure *failure)
+{
+    last_cause = failure->cause;
+    memcpy(sentence, failure->sentence, strlen(failure->sentence) + 1);
+}
+
 PAPIX_cause_t cause_of_code(int code)
 {
     switch (code) {

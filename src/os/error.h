@@ -21,6 +21,15 @@ void error_set_cause(PAPIX_cause_t cause);
 void error_set_because(PAPIX_cause_t cause, const char *format, ...) PRINTF_LIKE(2, 3);
 PAPIX_cause_t cause_of_code(int code);
 
+/* For keeping a failure across trials that leave their own. */
+struct failure {
+    PAPIX_cause_t cause;
+    char sentence[ERROR_SIZE];
+};
+
+void error_save(struct failure *failure);
+void error_restore(const struct failure *failure);
+
 /* Each records why and what to do, with no full stop, and gives the code. fail takes the cause that the code implies.
  */
 #define fail_because(cause, code, ...) (error_set_because(cause, __VA_ARGS__), (code))
