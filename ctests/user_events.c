@@ -184,7 +184,7 @@ static void cpu_lines_for_every_machine(void)
 {
     check_form("CPU,perf\n", "", "", ",", "\n");
     check_form("CPU,*\n", "", "", ",", "\n");
-    check_form("CPU nonesuch\nCPU any\n", "", "", ",", "\n");
+    check_form("CPU none2\nCPU any\n", "", "", ",", "\n");
 }
 
 static const char *name_of_core_pmu(void)

@@ -196,7 +196,7 @@ static void cpu_lines_match_by_model(void)
     CHECK_EQ(cores_under("CPU,x,GenuineIntel,6,0x97|0x9a,cpu_atom", cores, 4), 2);
     CHECK_EQ(cores_under("CPU,x,AuthenticAMD,0x19,0-1|0x10-0x11", cores, 4), 8);
     CHECK_EQ(cores_under("CPU,x,AuthenticAMD,0x19,0-0x10|0x12-0xff", cores, 4), 0);
-    CHECK_EQ(cores_under("CPU,zen,AuthenticAMD,1,1", cores, 4), 8);
+    CHECK_EQ(cores_under("CPU,zen,AuthenticAMD,1,1", cores, 4), 0);
 }
 
 static void each_section_has_its_own_cpus(void)

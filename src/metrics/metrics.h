@@ -30,6 +30,7 @@ void metrics_close(struct metrics *metrics);
 /* Adds a user's definitions, which replace any of the same name. If lines are faulty it fails, with the first few as
  * "FILE:LINE: why", one a line; the other lines are still loaded. */
 int metrics_load_file(struct metrics *metrics, const char *path, enum file_sort sort);
+int metrics_load_text(struct metrics *metrics, const char *text, size_t size, const char *name);
 
 /* NULL if the event can be counted, or else why not, which is copied at once. */
 typedef const char *event_refusal(void *context, const char *event);
@@ -61,7 +62,6 @@ struct metric {
     const char *label;       /* for people: "CPU use" */
     const char *unit;        /* "%", "GB/s" or "" */
     const char *about;       /* what it means, or "" */
-    const char *written;     /* its formula as its file has it */
     const char *approximate; /* NULL, or why it is an estimate even over exact counts */
     const char *missing;     /* NULL, or why it was wanted but cannot be worked out: show this, and no value */
     bool wanted;             /* by name or through a group; otherwise its events just happen to be there */
@@ -75,6 +75,9 @@ struct metric {
  * common ones (ipc, cpu_use, ...) that the events allow. A NULL name is passed over. Gives their number, or a failure.
  * To learn which events each planned metric needs at one time, bind the names of metrics_events. */
 int metrics_bind(struct metrics *metrics, const char *const *names, int count, const struct metric **bound);
+
+/* The formula of a metric of the last binding that is not missing, over events alone. The caller frees the text. */
+int metric_formula(struct metrics *metrics, const struct metric *metric, char **text);
 
 /* A total over whatever is being shown (a run, a region, a rank), already made up for the time that it waited. */
 struct metric_input {
@@ -97,7 +100,8 @@ bool metrics_verdict(const struct metric *bound, const struct metric_result *res
                      size_t size);
 
 /* For a report to store: the machine, its constants, and the wanted and the user's metrics, in the format of a metric
- * file. Call it after planning. The text is the caller's to free. */
+ * file. Call it after planning, and after metrics_bind if more than the planned events are counted. The text is the
+ * caller's to free. */
 int metrics_store(struct metrics *metrics, char **text);
 
 struct metric_group {
