@@ -58,7 +58,7 @@ struct plan_counter {
 struct plan_event {
     char *name; /* as it was given */
     struct event_type type;
-    int pass;
+    int pass;     /* after which all its counters have been counted */
     bool is_copy; /* of an earlier event, counted again beside the others of a metric */
     int counter_count;
     int *counters;      /* indices into the plan's; just one unless it is a ratio */
