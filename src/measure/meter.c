@@ -173,8 +173,8 @@ static int open_set(const struct meter *meter, struct meter_set *set)
 
     for (int i = 0; i < set->member_count; i++)
         set->members[i].is_added = true;
-    set->multiplexed = status == PAPI_OK && batch->multiplexed &&
-                       measure_set_multiplex(set->handle, batch->has_team) == PAPI_OK;
+    set->multiplexed =
+        status == PAPI_OK && batch->multiplexed && measure_set_multiplex(set->handle, batch->has_team) == PAPI_OK;
     if (status == PAPI_OK && aims_first)
         status = measure_set_aim(set->handle, batch->reach, meter->place);
     if (status == PAPI_OK)
@@ -208,8 +208,8 @@ static void sample_set(struct meter *meter, const struct meter_set *set)
             now->flags |= PAPIX_READING_LOST;
             continue;
         }
-        now->count =
-            type->kind == PAPIX_KIND_LEVEL ? given->count : number_sum(member->carried.count, given->count, type->number);
+        now->count = type->kind == PAPIX_KIND_LEVEL ? given->count
+                                                    : number_sum(member->carried.count, given->count, type->number);
         now->wanted_ns = member->carried.wanted_ns + given->wanted_ns;
         now->running_ns = member->carried.running_ns + given->running_ns;
         now->flags = member->carried.flags | given->flags;
@@ -302,8 +302,8 @@ static void restart(struct meter *meter, struct meter_set *set)
 
         member->carried = reading_from(now);
         /* A reset cannot bring back what the kernel hides from the counter. */
-        member->carried.flags = ((now->flags & ~(unsigned)METER_FLAGS) + METER_RESTART) |
-                                (now->flags & PAPIX_READING_UNFOLLOWED);
+        member->carried.flags =
+            ((now->flags & ~(unsigned)METER_FLAGS) + METER_RESTART) | (now->flags & PAPIX_READING_UNFOLLOWED);
     }
     if (may_reopen(meter)) {
         measure_set_destroy(&set->handle);

@@ -86,7 +86,8 @@ static _Noreturn void execute_when_told(int gate, char *const *command)
 {
     char go;
 
-    if (read(gate, &go, 1) != 1)
+    /* A read would show in the command's I/O counts. */
+    if (recv(gate, &go, 1, 0) != 1)
         _exit(STATUS_OWN_FAILURE);
     setrlimit(RLIMIT_NOFILE, &inherited.descriptors);
     sigaction(SIGCHLD, &inherited.on_child, NULL);
@@ -157,4 +158,11 @@ void child_abandon(struct child *child)
 bool child_ended(struct child *child)
 {
     return !child->pid || collect(child, WNOHANG);
+}
+
+bool child_is_collectable(const struct child *child)
+{
+    siginfo_t found = {0};
+
+    return !child->pid || (waitid(P_PID, (id_t)child->pid, &found, WEXITED | WNOHANG | WNOWAIT) == 0 && found.si_pid);
 }

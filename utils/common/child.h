@@ -26,6 +26,7 @@ void child_abandon(struct child *child);                   /* in place of child_
 
 /* Whether the child has ended, which also collects it. */
 bool child_ended(struct child *child);
+bool child_is_collectable(const struct child *child); /* the same, but /proc keeps its figures */
 
 /* From here on, the signals that would end this process wait for signals_wait. */
 void signals_hold(bool has_command);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "papi_ext.h"
+#include "utils/common/escape.h"
 
 static const char *command_name = "papi";
 static int usage_status = 2;
@@ -23,13 +24,33 @@ void command_identify(const struct command *command)
         failure_status = command->failure_status;
 }
 
+/* A message may quote a name from anywhere, whose escape sequences must not drive the terminal. */
+static void write_lines(char *text)
+{
+    for (char *line; (line = strsep(&text, "\n"));) {
+        write_visible(stderr, line);
+        fputs(text ? "\n" : "", stderr);
+    }
+}
+
 static void print_message(const char *reason, const char *format, va_list arguments)
 {
+    char *text;
+
     progress_clear();
     fflush(stdout);
     fprintf(stderr, "%s: ", command_name);
-    vfprintf(stderr, format, arguments);
-    fprintf(stderr, "%s%s\n", reason ? ": " : "", reason ? reason : "");
+    if (vasprintf(&text, format, arguments) < 0) {
+        fputs("out of memory\n", stderr);
+        return;
+    }
+    write_lines(text);
+    free(text);
+    if (reason) {
+        fputs(": ", stderr);
+        write_visible(stderr, reason);
+    }
+    fputc('\n', stderr);
 }
 
 #define PRINT_MESSAGE(reason, format)                                                                                  \
@@ -141,7 +162,8 @@ void progress(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "\r\033[K%s", line);
+    fputs("\r\033[K", stderr);
+    write_visible(stderr, line);
     progress_shown = true;
 }
 

@@ -31,12 +31,13 @@ static bool parse_stat(struct task *task, pid_t id, char *text)
         column[i] = strtoull(rest, &rest, 10);
     task->parent = (pid_t)column[STAT_PARENT];
     task->birth = column[STAT_BIRTH];
+    task->thread_count = (int)column[STAT_THREADS];
     task->user = (double)column[STAT_USER] / ticks;
     task->system = (double)column[STAT_SYSTEM] / ticks;
     task->children_user = (double)column[STAT_CHILDREN_USER] / ticks;
     task->children_system = (double)column[STAT_CHILDREN_SYSTEM] / ticks;
     /* The first thread is a zombie from its own exit on, while the others may go on working. */
-    task->has_exited = strchr("ZX", task->state) && column[STAT_THREADS] <= 1;
+    task->has_exited = strchr("ZX", task->state) && task->thread_count <= 1;
     return true;
 }
 

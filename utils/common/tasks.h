@@ -7,7 +7,8 @@
 
 struct task {
     pid_t id, parent;
-    char state;                            /* R for running, and so on */
+    char state; /* R for running, and so on */
+    int thread_count;
     bool has_exited;                       /* a zombie, with no thread left */
     char name[64];                         /* may hold any byte */
     unsigned long long birth;              /* tells it from a later one with its id */
