@@ -51,21 +51,22 @@ static int explain(const char *name, int error)
     if (error == PFM_ERR_NOMEM)
         return fail_no_memory();
     if (error == PFM_ERR_NOTSUPP || error == PFM_ERR_NOTFOUND)
-        return fail(
-            PAPI_ENOEVNT,
+        return fail_because(
+            PAPIX_CAUSE_NO_DEVICE, PAPI_ENOEVNT,
             "libpfm4 knows %s, but the kernel has no PMU for it; papi_native_avail -c shows what can be counted", name);
     for (size_t length; error == PFM_ERR_ATTR && (length = next_attribute(&attributes, &token));) {
         if (has_attribute(event, token, length, &nearest))
             continue;
-        error_set("%s: the event has no unit mask or modifier '%.*s'", name, (int)length, token);
+        error_set_because(PAPIX_CAUSE_UNKNOWN_NAME, "%s: the event has no unit mask or modifier '%.*s'", name,
+                          (int)length, token);
         if (!nearest_suggest(&nearest))
             append_masks(event);
         return PAPI_ENOEVNT;
     }
     if (error == PFM_ERR_UMASK)
-        error_set("%s needs a unit mask after a colon", name);
+        error_set_because(PAPIX_CAUSE_BAD_USE, "%s needs a unit mask after a colon", name);
     else
-        error_set("%s: %s", name, pfm_strerror(error));
+        error_set_because(PAPIX_CAUSE_BAD_USE, "%s: %s", name, pfm_strerror(error));
     append_masks(event);
     return PAPI_EATTR;
 }

@@ -75,7 +75,8 @@ static int take_modifier(struct parse *parse, const char *token, size_t length)
 
     if (levels) {
         if (equals && (value_length != 1 || !strchr("1yt0nf", ascii_lower(*value))))
-            return fail(PAPI_EATTR, "%s: the modifier '%.*s' takes 0 or 1", parse->text, (int)key_length, token);
+            return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_EATTR, "%s: the modifier '%.*s' takes 0 or 1", parse->text,
+                                (int)key_length, token);
         parse->has_levels = true;
         if (!equals || strchr("1yt", ascii_lower(*value)))
             parse->name->domain |= levels;
@@ -83,7 +84,8 @@ static int take_modifier(struct parse *parse, const char *token, size_t length)
     }
     if (ascii_spells(token, key_length, "cpu")) {
         if (!name_number(value, value_length, &cpu) || cpu >= MAX_CPUS)
-            return fail(PAPI_EATTR, "%s: the modifier 'cpu' takes the number of a CPU, as in :cpu=0", parse->text);
+            return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_EATTR,
+                                "%s: the modifier 'cpu' takes the number of a CPU, as in :cpu=0", parse->text);
         parse->name->cpu = (int)cpu;
         return 1;
     }
@@ -108,7 +110,7 @@ static int parse_body(struct parse *parse, const char *text, const char *end)
         if (!taken)
             body = mempcpy(body, start, (size_t)(token - start));
         if (token == start && start == text)
-            return fail(PAPI_ENOEVNT, "'%s' names no event", parse->text);
+            return fail_because(PAPIX_CAUSE_UNKNOWN_NAME, PAPI_ENOEVNT, "'%s' names no event", parse->text);
     }
     *body = '\0';
     return PAPI_OK;
@@ -119,7 +121,8 @@ static int parse_kernel_form(struct parse *parse, const char *slash)
     const char *text = parse->text, *end = strchr(slash + 1, '/');
 
     if (!end || end == slash + 1 || slash == text || slash - text >= PMU_NAME_SIZE)
-        return fail(PAPI_ENOEVNT, "'%s' is not of the form PMU/EVENT/ or PMU/TERM=VALUE,.../", text);
+        return fail_because(PAPIX_CAUSE_UNKNOWN_NAME, PAPI_ENOEVNT,
+                            "'%s' is not of the form PMU/EVENT/ or PMU/TERM=VALUE,.../", text);
     memcpy(parse->name->pmu, text, (size_t)(slash - text));
     parse->name->pmu[slash - text] = '\0';
     for (const char *token = end + 1; *(token += strspn(token, ":")); token += strcspn(token, ":")) {
@@ -127,7 +130,8 @@ static int parse_kernel_form(struct parse *parse, const char *slash)
 
         if (taken <= 0)
             return taken ? taken
-                         : fail(PAPI_ENOEVNT, "%s: '%.*s' is no modifier; use u, k, h or cpu=N", text, length, token);
+                         : fail_because(PAPIX_CAUSE_UNKNOWN_NAME, PAPI_ENOEVNT,
+                                        "%s: '%.*s' is no modifier; use u, k, h or cpu=N", text, length, token);
     }
     return parse_body(parse, slash + 1, end);
 }
@@ -143,9 +147,11 @@ int name_parse(const char *text, struct event_name *name)
     name->cpu = -1;
     name->chooses_guest = false;
     if (length == NAME_SIZE)
-        return fail(PAPI_ENOEVNT, "an event's name is at most %d bytes long", NAME_SIZE - 1);
+        return fail_because(PAPIX_CAUSE_UNKNOWN_NAME, PAPI_ENOEVNT, "an event's name is at most %d bytes long",
+                            NAME_SIZE - 1);
     int status = slash ? parse_kernel_form(&parse, slash) : parse_body(&parse, text, text + length);
     if (status == PAPI_OK && parse.has_levels && !name->domain)
-        return fail(PAPI_EATTR, "%s would count at no privilege level; name those to count, as in :u or :k", text);
+        return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_EATTR,
+                            "%s would count at no privilege level; name those to count, as in :u or :k", text);
     return status;
 }

@@ -15,6 +15,7 @@ static int users;
 
 struct listing {
     struct names *names;
+    bool (*wanted)(const char *name);
     bool out_of_memory;
 };
 
@@ -23,8 +24,7 @@ static bool collect(const char *name, void *context)
     struct listing *listing = context;
     struct names *names = listing->names;
 
-    /* Such as energy-pkg.scale, which describes an event and is not one. */
-    if (strchr(name, '.'))
+    if (listing->wanted && !listing->wanted(name))
         return true;
     char **items = array_with_room(names->items, names->count, sizeof *items);
     if (items)
@@ -53,7 +53,7 @@ static int compare_names(const void *one, const void *other)
     return compare_text(name, strlen(name), *(char *const *)other);
 }
 
-static int names_find(const struct names *names, const char *name, size_t length)
+int names_find(const struct names *names, const char *name, size_t length)
 {
     for (int low = 0, high = names->count; low < high;) {
         int middle = low + (high - low) / 2, order = compare_text(name, length, names->items[middle]);
@@ -70,7 +70,12 @@ static int names_find(const struct names *names, const char *name, size_t length
 
 int names_list(const char *folder, struct names *names)
 {
-    struct listing listing = {.names = names};
+    return names_list_some(folder, NULL, names);
+}
+
+int names_list_some(const char *folder, bool (*wanted)(const char *name), struct names *names)
+{
+    struct listing listing = {.names = names, .wanted = wanted};
     unsigned mark = files_mark();
 
     *names = (struct names){0};
@@ -155,13 +160,32 @@ int pmu_index(const char *name)
     return names_find(&pmu_names, name, strlen(name));
 }
 
+/* Only these end in an address. Elsewhere letters are a word, as in amd_df. */
+static bool is_named_by_address(const char *name, size_t stem)
+{
+    static const char *const stems[] = {"smmuv3_pmcg", "arm_dmc620", "ali_drw", "dwc_rootport"};
+
+    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
+        if (ascii_spells(name, stem, stems[i]))
+            return true;
+    return false;
+}
+
 size_t pmu_stem_length(const char *name)
 {
     const char *underscore = strrchr(name, '_');
 
-    if (!underscore || !underscore[1] || underscore[1 + strspn(underscore + 1, "0123456789")])
+    if (!underscore || !underscore[1])
         return 0;
-    return (size_t)(underscore - name);
+    size_t stem = (size_t)(underscore - name);
+    const char *digits = is_named_by_address(name, stem) ? "0123456789abcdef" : "0123456789";
+    return underscore[1 + strspn(underscore + 1, digits)] ? 0 : stem;
+}
+
+/* A file such as energy-pkg.scale describes an event, and is not one. */
+static bool is_event(const char *name)
+{
+    return !strchr(name, '.');
 }
 
 const struct names *pmu_events(struct pmu *pmu)
@@ -170,7 +194,7 @@ const struct names *pmu_events(struct pmu *pmu)
 
     if (!pmu->listed) {
         snprintf(folder, sizeof folder, PMU_FOLDER "/%s/events", pmu->name);
-        pmu->listed = names_list(folder, &pmu->events) == PAPI_OK;
+        pmu->listed = names_list_some(folder, is_event, &pmu->events) == PAPI_OK;
     }
     return &pmu->events;
 }

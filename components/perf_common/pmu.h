@@ -32,7 +32,7 @@ const char *pmu_name_at(int index);
 struct pmu *pmu_at(int index);
 int pmu_index(const char *name);
 
-/* How much of a name such as "uncore_imc_3" comes before the number of its box; 0 if it has none. */
+/* How much of a name such as "uncore_imc_3" comes before the number or address of its box; 0 if it has none. */
 size_t pmu_stem_length(const char *name);
 
 const struct names *pmu_events(struct pmu *pmu);
@@ -40,8 +40,12 @@ const struct names *pmu_events(struct pmu *pmu);
 /* The event's place in pmu_events, ignoring case, or -1. */
 int pmu_event_index(struct pmu *pmu, const char *name, size_t length);
 
-/* The names in a folder, less those with a dot. A missing folder is empty. */
+/* The names in a folder, or those that `wanted` takes. A missing folder is empty. */
 int names_list(const char *folder, struct names *names);
+int names_list_some(const char *folder, bool (*wanted)(const char *name), struct names *names);
+
+/* The place of a name, ignoring case, or -1. */
+int names_find(const struct names *names, const char *name, size_t length);
 void names_free(struct names *names);
 
 #endif

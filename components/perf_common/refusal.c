@@ -1,147 +1,45 @@
 #include "components/perf_common/refusal.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "components/perf_common/descriptor.h"
+#include "components/perf_common/permission.h"
 #include "os/kernel.h"
 #include "os/machine.h"
+#include "os/topology.h"
 
-#define PARANOID_FILE "/proc/sys/kernel/perf_event_paranoid"
-
-enum { MOST_COUNTERS = 64, SECCOMP_FILTER = 2 };
+/* No driver is known to want more than 128. */
+enum { LARGEST_LEAST_PERIOD = 1 << 16 };
 
 static const struct place here = {.tid = 0, .cpu = -1};
-
-/* The first number on a line of a process's status, or -1. */
-static long status_field(pid_t pid, const char *label)
-{
-    char status[4096];
-    bool found = pid ? file_text(status, sizeof status, "/proc/%d/status", pid)
-                     : file_text(status, sizeof status, "/proc/self/status");
-    const char *line = found ? strstr(status, label) : NULL;
-
-    return line ? strtol(line + strlen(label), NULL, 10) : -1;
-}
-
-static bool filtered(void)
-{
-    return status_field(0, "\nSeccomp:") == SECCOMP_FILTER;
-}
-
-static int explain_seccomp(void)
-{
-    const char *container = machine_container();
-
-    return fail(
-        PAPI_EPERM,
-        "a seccomp filter blocks the perf_event_open system call%s%s; allow the call in the container's or "
-        "service's seccomp profile (Docker and Podman: --cap-add PERFMON, or --security-opt seccomp=unconfined)",
-        container ? " in this container of " : "", container ? container : "");
-}
-
-static int explain_absent_call(void)
-{
-    long long paranoid;
-
-    /* The file exists exactly if the kernel has the call. */
-    if (file_number(&paranoid, PARANOID_FILE) && filtered())
-        return explain_seccomp();
-    return fail(PAPI_ENOSUPP, "this kernel has no perf_event_open system call; boot one that was built with "
-                              "CONFIG_PERF_EVENTS, or leave the sandbox that hides it");
-}
-
-static int explain_permission(const char *what, const struct encoding *encoding, struct place place, int error)
-{
-    const struct encoding probe = descriptor_probe(PAPI_DOM_USER);
-    bool in_kernel = !encoding->attr.exclude_kernel || encoding->levels_optional;
-    int needed = place.tid == -1 ? 0 : in_kernel ? 1 : 2;
-    long owner = place.tid > 0 ? status_field(place.tid, "\nUid:") : -1;
-    long long paranoid = 0;
-    bool too_paranoid = file_number(&paranoid, PARANOID_FILE) && paranoid > needed;
-
-    if ((error == -EPERM || !too_paranoid) && filtered() && descriptor_try(&probe, here) == error)
-        return explain_seccomp();
-    if (place.tid > 0 && (!too_paranoid || (owner >= 0 && owner != (long)geteuid())))
-        return fail(PAPI_EPERM,
-                    "pid %d is another user's, or may not be traced; measure it as its owner, or with CAP_PERFMON and "
-                    "CAP_SYS_PTRACE",
-                    place.tid);
-    if (too_paranoid)
-        return fail(PAPI_EPERM,
-                    "no permission to count %s%s: perf_event_paranoid is %lld and must be %d or less; run 'sudo sysctl "
-                    "kernel.perf_event_paranoid=%d', or give the program CAP_PERFMON",
-                    what,
-                    needed == 0   ? " on a whole CPU"
-                    : needed == 1 ? " in the kernel"
-                                  : "",
-                    paranoid, needed, needed);
-    return fail(PAPI_EPERM,
-                "no permission to count %s (%s), though perf_event_paranoid is %lld; give the program CAP_PERFMON, "
-                "or look for a denial by SELinux, AppArmor or kernel lockdown",
-                what, strerror(-error), paranoid);
-}
 
 static int explain_descriptors(const char *what)
 {
     struct rlimit limit = {0};
 
     getrlimit(RLIMIT_NOFILE, &limit);
-    return fail(PAPI_ECOUNT,
-                "no descriptor is left for %s: the limit is %llu, and each event takes one for each thread or CPU; "
-                "raise it with ulimit -n",
-                what, (unsigned long long)limit.rlim_cur);
+    return fail_because(PAPIX_CAUSE_NO_DESCRIPTORS, PAPI_ECOUNT,
+                        "no descriptor is left for %s: the limit is %llu, and each event takes one for each thread or "
+                        "CPU; raise it with ulimit -n",
+                        what, (unsigned long long)limit.rlim_cur);
 }
 
-static const char *hypervisor_remedy(enum hypervisor hypervisor)
+int explain_missing_pmu(const char *what)
 {
-    switch (hypervisor) {
-    case HYPERVISOR_KVM:
-        return "KVM gives it no counters; start it with '-cpu host,pmu=on' (libvirt: host-passthrough and <pmu "
-               "state='on'/>), or rent an instance type that has a PMU";
-    case HYPERVISOR_VMWARE:
-        return "VMware gives it no counters; power it off and enable 'Virtualize CPU performance counters' "
-               "(vpmc.enable = \"TRUE\")";
-    case HYPERVISOR_HYPER_V:
-        return "Hyper-V gives it no counters; run 'Set-VMProcessor NAME -Perfmon @(\"pmu\")' on the host (WSL 2: "
-               "hardwarePerformanceCounters=true)";
-    case HYPERVISOR_XEN:
-        return "Xen gives it no counters; boot the hypervisor with vpmu=on";
-    default:
-        return "its hypervisor gives it no counters; turn on the virtual PMU in the machine's settings";
-    }
-}
+    if (!pmu_health()->counts_nothing)
+        return PAPI_OK;
+    enum platform platform = machine_platform();
+    bool stands_still = pmu_health()->instructions == MOTION_STILL;
 
-static bool means_no_such_event(int error)
-{
-    return error == -ENOENT || error == -ENODEV || error == -EOPNOTSUPP;
-}
-
-int explain_missing_pmu(void)
-{
-    struct encoding generic = descriptor_probe(PAPI_DOM_USER);
-    char hypervisor_name[PAPI_MAX_STR_LEN];
-    struct cpu_model cpu;
-
-    generic.family = FAMILY_CORE;
-    generic.pmu = PERF_TYPE_RAW;
-    generic.attr.type = PERF_TYPE_HARDWARE;
-    for (generic.attr.config = PERF_COUNT_HW_CPU_CYCLES; generic.attr.config <= PERF_COUNT_HW_INSTRUCTIONS;
-         generic.attr.config++)
-        if (!means_no_such_event(descriptor_try(&generic, here)))
-            return PAPI_OK;
-    enum hypervisor hypervisor = machine_hypervisor(hypervisor_name);
-    machine_cpu(&cpu);
-    if (hypervisor != HYPERVISOR_NONE)
-        error_set("this is a virtual machine with no PMU: %s", hypervisor_remedy(hypervisor));
+    error_set_because(PAPIX_CAUSE_NO_PMU, "%s%s", what ? what : "", what ? " needs a hardware counter, but " : "");
+    if (platform != PLATFORM_BARE)
+        error_append("this is a virtual machine with no PMU%s (%s)", stands_still ? " that counts" : "",
+                     platform_setting(platform));
     else
-        error_set(
-            "the kernel has no PMU driver for this CPU (%s); use a newer kernel, or enable the PMU in the firmware",
-            cpu.name);
-    error_append("; software events such as perf::TASK-CLOCK and perf::PAGE-FAULTS work");
+        error_append(stands_still ? "this CPU's counters stay at 0" : "the kernel has no PMU driver for this CPU");
+    error_append("; see papi_doctor");
     return PAPI_ENOEVNT;
 }
 
@@ -150,25 +48,104 @@ int explain_not_implemented(const char *what)
     struct cpu_model cpu;
 
     machine_cpu(&cpu);
-    return fail(PAPI_ENOEVNT,
-                "%s is not implemented by this CPU (%s); papi_avail -a and papi_native_avail -c show what can be "
-                "counted instead",
-                what, cpu.name);
+    return fail_because(PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_ENOEVNT,
+                        "%s is not implemented by this CPU (%s); papi_avail -a and papi_native_avail -c show what can "
+                        "be counted instead",
+                        what, cpu.name);
 }
 
 static bool is_offline(int cpu)
 {
     struct cpu_list online;
 
-    return cpu >= 0 && file_cpu_list(&online, "/sys/devices/system/cpu/online") && !cpu_list_has(&online, cpu);
+    return cpu >= 0 && file_cpu_list(&online, CPU_FOLDER "/online") && !cpu_list_has(&online, cpu);
 }
 
-static bool opens_without_period(const struct encoding *encoding, struct place place)
+static bool opens_with_period(struct encoding encoding, struct place place, uint64_t period)
 {
-    struct encoding counting = *encoding;
+    encoding.attr.sample_period = period;
+    encoding.attr.freq = 0;
+    return descriptor_try(&encoding, place) == 0;
+}
 
-    counting.attr.sample_period = counting.attr.freq = 0;
-    return encoding->attr.sample_period && descriptor_try(&counting, place) == 0;
+/* For an event that opens without its period. */
+static int explain_period(const char *what, const struct encoding *encoding, struct place place, int error)
+{
+    uint64_t refused = encoding->attr.sample_period, taken = LARGEST_LEAST_PERIOD;
+
+    if (refused >= taken || encoding->attr.freq || !opens_with_period(*encoding, place, taken))
+        return fail_because(PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_ENOSUPP,
+                            "%s counts, but cannot interrupt here (%s); use PAPI_OVERFLOW_FORCE_SW or "
+                            "PAPI_PROFIL_FORCE_SW",
+                            what, strerror(-error));
+    while (taken - refused > 1) {
+        uint64_t middle = refused + (taken - refused) / 2;
+
+        *(opens_with_period(*encoding, place, middle) ? &taken : &refused) = middle;
+    }
+    return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_EINVAL,
+                        "the smallest threshold that this CPU takes for %s is %llu; raise yours", what,
+                        (unsigned long long)taken);
+}
+
+/* As on RISC-V without the extension Sscofpmf. A user who may not count the kernel can only try another event. */
+static bool refuses_exclusions(struct encoding encoding, struct place place)
+{
+    const struct encoding cycles = core_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+
+    if (!encoding.attr.exclude_user && !encoding.attr.exclude_kernel)
+        return false;
+    encoding_set_domain(&encoding, PAPI_DOM_ALL);
+    int error = descriptor_try(&encoding, place);
+    return error == 0 || (error == -EACCES && descriptor_try(&cycles, here) == -EINVAL);
+}
+
+/* Its L2 and L3 events are those of units 6 to 9. */
+int power9_cache_counter(const struct encoding *encoding, const struct cpu_model *cpu)
+{
+    unsigned unit = encoding->attr.config >> 12 & 0xf;
+
+    if (encoding->attr.type != PERF_TYPE_RAW || unit < 6 || unit > 9 || !strstr(cpu->name, "POWER9"))
+        return -1;
+    return encoding->attr.config >> 16 & 0xf;
+}
+
+static bool needs_pmc4(const struct encoding *encoding)
+{
+    struct cpu_model cpu;
+
+    machine_cpu(&cpu);
+    int counter = power9_cache_counter(encoding, &cpu);
+    return counter >= 0 && counter != POWER9_CHOOSING_COUNTER;
+}
+
+static int explain_old_kernel(const char *what, int error)
+{
+    return fail_because(PAPIX_CAUSE_OLD_KERNEL, PAPI_ENOEVNT,
+                        "the kernel refuses %s (%s), probably because it is older than the event or one of its "
+                        "modifiers; papi_native_avail -c shows what can be counted",
+                        what, strerror(-error));
+}
+
+static int explain_bad_core_event(const char *what, const struct encoding *encoding, struct place place, int error)
+{
+    if (explain_missing_pmu(what) != PAPI_OK)
+        return PAPI_ENOEVNT;
+    if (error == -EINVAL && refuses_exclusions(*encoding, place))
+        return fail_because(PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_EINVAL_DOM,
+                            "%s counts only in user and kernel mode together, as this PMU cannot tell user from "
+                            "kernel; use :u:k or PAPI_DOM_ALL, which needs perf_event_paranoid at 1 or less",
+                            what);
+    if (error == -EINVAL && needs_pmc4(encoding))
+        return fail_because(PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_ENOEVNT,
+                            "POWER9 counts %s only beside an L2 or L3 event on PMC4 whose code ends in the same two "
+                            "digits; add r4%04x to the set first",
+                            what, (unsigned)(encoding->attr.config & 0xffff));
+    if (error == -EINVAL && encoding->attr.type != PERF_TYPE_HARDWARE && encoding->attr.type != PERF_TYPE_HW_CACHE)
+        return explain_old_kernel(what, error);
+    explain_not_implemented(what);
+    error_append(" (the kernel says: %s)", strerror(-error));
+    return PAPI_ENOEVNT;
 }
 
 /* ENOENT, ENODEV, EOPNOTSUPP and EINVAL vary by architecture, and each has several meanings. */
@@ -177,30 +154,24 @@ static int explain_bad_event(const char *what, const struct encoding *encoding, 
     const struct perf_event_attr *attr = &encoding->attr;
 
     if (is_offline(place.cpu))
-        return fail(PAPI_EINVAL,
-                    "cannot count %s on CPU %d, which is offline or does not exist; lscpu lists those online", what,
-                    place.cpu);
-    if (opens_without_period(encoding, place))
-        return fail(PAPI_ENOSUPP,
-                    "%s counts, but cannot interrupt here (%s); use PAPI_OVERFLOW_FORCE_SW or PAPI_PROFIL_FORCE_SW",
-                    what, strerror(-error));
-    if (encoding->family == FAMILY_CORE && explain_missing_pmu() != PAPI_OK)
-        return fail(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", what, error_text());
-    if (encoding->family == FAMILY_CORE &&
-        (error != -EINVAL || attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE)) {
-        explain_not_implemented(what);
-        error_append(" (the kernel says: %s)", strerror(-error));
-        return PAPI_ENOEVNT;
-    }
+        return fail_because(PAPIX_CAUSE_TARGET_GONE, PAPI_EINVAL,
+                            "cannot count %s on CPU %d, which is offline or does not exist; lscpu lists those online",
+                            what, place.cpu);
+    if (attr->sample_period && opens_with_period(*encoding, place, 0))
+        return explain_period(what, encoding, place, error);
+    if (encoding->family == FAMILY_CORE)
+        return explain_bad_core_event(what, encoding, place, error);
+    if (attr->type == PERF_TYPE_SOFTWARE && error == -ENODEV)
+        return fail_because(PAPIX_CAUSE_SANDBOX, PAPI_ENOSUPP,
+                            "a sandbox such as gVisor stands in for the kernel and has no perf events (%s); run the "
+                            "program outside it",
+                            strerror(-error));
     if (encoding->family == FAMILY_OTHER && !encoding->levels_optional && (attr->exclude_user || attr->exclude_kernel))
-        return fail(PAPI_EINVAL_DOM,
-                    "the kernel refuses %s (%s), probably because its PMU cannot tell user from kernel; count both, "
-                    "with :u:k or PAPI_DOM_ALL",
-                    what, strerror(-error));
-    return fail(PAPI_ENOEVNT,
-                "the kernel refuses %s (%s), probably because it is older than the event or one of its modifiers; "
-                "papi_native_avail -c shows what can be counted",
-                what, strerror(-error));
+        return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_EINVAL_DOM,
+                            "the kernel refuses %s (%s), probably because its PMU cannot tell user from kernel; count "
+                            "both, with :u:k or PAPI_DOM_ALL",
+                            what, strerror(-error));
+    return explain_old_kernel(what, error);
 }
 
 int explain_refusal(const char *what, const struct encoding *encoding, struct place place, int error)
@@ -212,19 +183,27 @@ int explain_refusal(const char *what, const struct encoding *encoding, struct pl
     case EPERM:
         return explain_permission(what, encoding, place, error);
     case ESRCH:
-        return fail(PAPI_EINVAL, "pid %d has exited or never existed; attach to a live process or thread", place.tid);
+        return fail_because(PAPIX_CAUSE_TARGET_GONE, PAPI_EINVAL,
+                            "pid %d has exited or never existed; attach to a live process or thread", place.tid);
     case EMFILE:
     case ENFILE:
         return explain_descriptors(what);
     case ENOMEM:
         return fail_no_memory();
     case EBUSY:
-        return fail(PAPI_ECNFLCT,
-                    "cannot count %s (%s): another program, such as a profiler, holds the PMU exclusively; stop it",
-                    what, strerror(-error));
+        return fail_because(
+            PAPIX_CAUSE_COUNTERS_TAKEN, PAPI_ECNFLCT,
+            "cannot count %s (%s): another program, such as a profiler, holds the PMU exclusively; stop it", what,
+            strerror(-error));
     case ENOSPC:
-        return fail(PAPI_ECNFLCT, "cannot count %s (%s): its PMU has no counter left; remove an event", what,
-                    strerror(-error));
+        return fail_because(PAPIX_CAUSE_DOES_NOT_FIT, PAPI_ECNFLCT,
+                            "cannot count %s (%s): its PMU has no counter left; remove an event", what,
+                            strerror(-error));
+    case ENXIO:
+        return fail_because(PAPIX_CAUSE_HYPERVISOR, PAPI_ENOEVNT,
+                            "%s needs a register that the hypervisor hides, as do all offcore and front-end events; "
+                            "count it on the host or a bare-metal instance",
+                            what);
     case ENOENT:
     case ENODEV:
     case EOPNOTSUPP:
@@ -237,43 +216,41 @@ int explain_refusal(const char *what, const struct encoding *encoding, struct pl
     }
 }
 
-int counters_for(const struct encoding *encoding, struct place place)
+bool watchdog_holds_counter(void)
 {
-    struct encoding copy = *encoding;
-    int fds[MOST_COUNTERS], count = 0;
-
-    copy.attr.pinned = copy.attr.exclusive = 0;
-    for (; count < MOST_COUNTERS; count++) {
-        /* Arm leaves a leader that nothing will enable out of its reckoning. */
-        copy.attr.disabled = copy.attr.enable_on_exec = count == 0;
-        fds[count] = descriptor_open(&copy, place, count ? fds[0] : -1);
-        if (fds[count] < 0)
-            break;
-    }
-    for (int i = count - 1; i >= 0; i--)
-        kernel_close(fds[i]);
-    return count < MOST_COUNTERS ? count : 0;
-}
-
-int explain_conflict(const char *what, const struct encoding *encoding, struct place place)
-{
-    int counters = counters_for(encoding, place);
+    const struct encoding cycles = core_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+    uint32_t registers[4];
     long long watchdog = 0;
 
-    error_set("no counter is free for %s", what);
+    if (!file_number(&watchdog, "/proc/sys/kernel/nmi_watchdog") || !watchdog)
+        return false;
+    int offered = counters_for(&cycles, here), placed = census_of(&cycles, offered).placed;
+    /* The trial is for the first kind of core, and does not run on another. There, x86 is taken at its word. */
+    return offered > 0 && (placed == offered - 1 || (placed == 0 && kernel_cpuid(0, 0, registers)));
+}
+
+static int explain_shortage(PAPIX_cause_t cause, const char *what, const struct encoding *encoding, struct place place)
+{
+    int counters = counters_for(encoding, place);
+    bool watchdog = encoding->family == FAMILY_CORE && watchdog_holds_counter();
+
+    error_set_because(cause, "no counter is free for %s", what);
     if (counters > 0)
         error_append(
             ": the PMU has %d counter%s for it, which the set's events share with other running sets and programs",
             counters, counters == 1 ? "" : "s");
-    if (encoding->family == FAMILY_CORE && file_number(&watchdog, "/proc/sys/kernel/nmi_watchdog") && watchdog)
+    if (watchdog)
         error_append(", and the NMI watchdog holds one ('sudo sysctl kernel.nmi_watchdog=0' frees it)");
     error_append("; remove an event, or multiplex them with PAPI_set_multiplex");
     return PAPI_ECNFLCT;
 }
 
+int explain_conflict(const char *what, const struct encoding *encoding, struct place place)
+{
+    return explain_shortage(PAPIX_CAUSE_DOES_NOT_FIT, what, encoding, place);
+}
+
 int explain_taken(const char *what, const struct encoding *encoding, struct place place)
 {
-    explain_conflict(what, encoding, place);
-    error_set_cause(PAPIX_CAUSE_COUNTERS_TAKEN);
-    return PAPI_ECNFLCT;
+    return explain_shortage(PAPIX_CAUSE_COUNTERS_TAKEN, what, encoding, place);
 }

@@ -26,15 +26,24 @@ static uint64_t *config_word(struct perf_event_attr *attr, const char *name, siz
                                                    : NULL;
 }
 
-/* A format such as "config1:1,6-10" spreads the value over those bits, lowest first. */
-static int set_field(const struct encoder *encoder, const char *field, const char *format, uint64_t value)
+/* The word of attr that a format such as "config1:1,6-10" is about, and its bits; NULL if it is no such thing. */
+static uint64_t *parse_format(struct perf_event_attr *attr, const char *format, struct cpu_list *bits)
 {
     const char *colon = strchr(format, ':');
-    uint64_t *word = colon ? config_word(encoder->attr, format, (size_t)(colon - format)) : NULL;
+
+    if (!colon || !cpu_list_parse(bits, colon + 1) || cpu_list_next(bits, 63) >= 0)
+        return NULL;
+    return config_word(attr, format, (size_t)(colon - format));
+}
+
+/* Spreads the value over the format's bits, lowest first. */
+static int set_field(const struct encoder *encoder, const char *field, const char *format, uint64_t value)
+{
     struct cpu_list bits;
+    uint64_t *word = parse_format(encoder->attr, format, &bits);
     int width = 0;
 
-    if (!word || !cpu_list_parse(&bits, colon + 1) || cpu_list_next(&bits, 63) >= 0)
+    if (!word)
         return fail(PAPI_ENOSUPP,
                     "the kernel lays out %s's term '%s' as '%s', which Tally cannot read; give config= instead",
                     encoder->pmu->name, field, format);
@@ -46,8 +55,8 @@ static int set_field(const struct encoder *encoder, const char *field, const cha
         width++;
     }
     if (value)
-        return fail(PAPI_EATTR, "%s/%s/: the value of '%s' must fit %d bits", encoder->pmu->name, encoder->terms, field,
-                    width);
+        return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_EATTR, "%s/%s/: the value of '%s' must fit %d bits",
+                            encoder->pmu->name, encoder->terms, field, width);
     return PAPI_OK;
 }
 
@@ -68,7 +77,8 @@ static int refuse_term(const struct encoder *encoder, const char *key, size_t le
     for (int i = 0; i < fields.count; i++)
         nearest_offer(&nearest, fields.items[i], fields.items[i]);
     names_free(&fields);
-    error_set("the PMU %s has no event or term '%.*s'", encoder->pmu->name, (int)length, key);
+    error_set_because(PAPIX_CAUSE_UNKNOWN_NAME, "the PMU %s has no event or term '%.*s'", encoder->pmu->name,
+                      (int)length, key);
     if (!nearest_suggest(&nearest))
         error_append("; papi_native_avail lists its events, and %s its terms", folder);
     return PAPI_ENOEVNT;
@@ -90,14 +100,15 @@ static int apply_term(const struct encoder *encoder, const char *term, size_t le
     uint64_t value = 1, *word = config_word(encoder->attr, term, key_length);
     char field[PMU_NAME_SIZE] = "", format[PAPI_MAX_STR_LEN];
 
-    if (ascii_spells(term, key_length, "name")) /* perf's label for the output */
+    /* perf's label for its output, and the period that its lists suggest for sampling. */
+    if (ascii_spells(term, key_length, "name") || ascii_spells(term, key_length, "period"))
         return PAPI_OK;
     /* An event leaves such a term for its user to fill in. */
     if (equals && equals[1] == '?' && has_term(encoder->terms, term, key_length))
         return PAPI_OK;
     if (equals && !name_number(equals + 1, length - key_length - 1, &value))
-        return fail(PAPI_EATTR, "%s/%s/ needs a number for '%.*s', as in %.*s=0x1", encoder->pmu->name, encoder->terms,
-                    (int)key_length, term, (int)key_length, term);
+        return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_EATTR, "%s/%s/ needs a number for '%.*s', as in %.*s=0x1",
+                            encoder->pmu->name, encoder->terms, (int)key_length, term, (int)key_length, term);
     if (word) {
         *word = value;
         return PAPI_OK;
@@ -205,32 +216,32 @@ int terms_encode(struct pmu *pmu, const char *terms, struct perf_event_attr *att
     return status;
 }
 
-uint64_t terms_config_bits(const struct pmu *pmu)
+bool terms_cover(const struct pmu *pmu, const struct perf_event_attr *attr)
 {
+    /* Every kernel knows the low half; newer CPUs extend the event and its unit mask into the high one. */
+    struct perf_event_attr left = {.config = attr->config >> 32 << 32, .config1 = attr->config1};
     char folder[TERMS_SIZE], format[PAPI_MAX_STR_LEN];
     struct names fields;
     struct cpu_list bits;
-    uint64_t covered = 0;
 
     snprintf(folder, sizeof folder, PMU_FOLDER "/%s/format", pmu->name);
-    if (names_list(folder, &fields) != PAPI_OK)
-        return UINT64_MAX;
+    if ((!left.config && !left.config1) || names_list(folder, &fields) != PAPI_OK)
+        return true;
+    bool unknown = fields.count == 0;
     for (int i = 0; i < fields.count; i++) {
-        if (!file_text(format, sizeof format, "%s/%s", folder, fields.items[i]))
-            covered = UINT64_MAX;
-        else if (strncmp(format, "config:", 7) == 0 && cpu_list_parse(&bits, format + 7))
-            for (int bit = 0; bit < 64; bit++)
-                covered |= (uint64_t)cpu_list_has(&bits, bit) << bit;
+        unknown |= !file_text(format, sizeof format, "%s/%s", folder, fields.items[i]);
+        uint64_t *word = parse_format(&left, format, &bits);
+        for (int bit = 0; word && bit < 64; bit++)
+            *word &= ~((uint64_t)cpu_list_has(&bits, bit) << bit);
     }
     names_free(&fields);
-    return covered ? covered : UINT64_MAX;
+    return unknown || (!left.config && !left.config1);
 }
 
 void terms_describe(struct pmu *pmu, const char *terms, PAPI_event_info_t *info)
 {
     int event = pmu_event_index(pmu, terms, strcspn(terms, ","));
     char text[TERMS_SIZE];
-    struct unit unit = {.scale = 1};
 
     if (event < 0 || !file_text(text, sizeof text, PMU_FOLDER "/%s/events/%s", pmu->name, pmu->events.items[event])) {
         snprintf(info->long_descr, sizeof info->long_descr, "An event of the kernel's PMU %s, given by its terms",
@@ -238,10 +249,10 @@ void terms_describe(struct pmu *pmu, const char *terms, PAPI_event_info_t *info)
         return;
     }
     snprintf(info->long_descr, sizeof info->long_descr, "Named by the kernel's PMU %s: %s", pmu->name, text);
-    read_unit(pmu->name, pmu->events.items[event], &unit);
-    memcpy(info->units, unit.name, sizeof info->units);
-    if (unit.is_level) {
-        info->value_type = PAPI_VALUETYPE_ABSOLUTE;
-        info->timescope = PAPI_TIMESCOPE_POINT;
-    }
+}
+
+void unit_classify(const struct unit *unit, struct event_type *type)
+{
+    type->kind = unit->is_level ? PAPIX_KIND_LEVEL : PAPIX_KIND_TOTAL;
+    memcpy(type->unit, unit->name, sizeof type->unit);
 }

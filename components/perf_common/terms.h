@@ -13,11 +13,13 @@ struct unit {
     char name[PAPI_MIN_STR_LEN];
 };
 
+void unit_classify(const struct unit *unit, struct event_type *type);
+
 /* Sets the type and the config words of attr, and the unit where the terms name an event that has one. */
 int terms_encode(struct pmu *pmu, const char *terms, struct perf_event_attr *attr, struct unit *unit);
 
-/* The bits of config that the PMU's terms cover; the kernel drops any others in silence. All, if it lists none. */
-uint64_t terms_config_bits(const struct pmu *pmu);
+/* Whether the PMU's terms cover the top half of config, and config1. The kernel drops any other bits in silence. */
+bool terms_cover(const struct pmu *pmu, const struct perf_event_attr *attr);
 
 void terms_describe(struct pmu *pmu, const char *terms, PAPI_event_info_t *info);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "components/perf_common/pmu.h"
+#include "components/perf_common/tracepoints.h"
 #include "libpfm4/adapter.h"
 
 /* After the tables, each kernel PMU is two sources: the sum over its boxes, if it is the first box, and itself. */
@@ -22,6 +23,11 @@ struct cursor walk_position(int pmu, int event)
     return (struct cursor){.source = MAX_TABLES + 2 * pmu + 1, .event = event, .mask = -1};
 }
 
+int walk_tracepoints(void)
+{
+    return MAX_TABLES + 2 * pmus_count();
+}
+
 static bool is_first_box(int index)
 {
     const char *name = pmu_name_at(index), *before = index > 0 ? pmu_name_at(index - 1) : "";
@@ -36,6 +42,10 @@ static bool enter_source(bool system_wide, struct cursor *cursor)
     if (cursor->source < MAX_TABLES)
         return cursor->source < tables_count() && (table_at(cursor->source)->role == TABLE_UNCORE) == system_wide &&
                table_first_event(cursor);
+    if (cursor->source == walk_tracepoints()) {
+        cursor->event = -1;
+        return !system_wide && tracepoint_next_subsystem(cursor);
+    }
     struct pmu *pmu = pmu_at(pmu_of(cursor));
     cursor->event = 0;
     cursor->mask = -1;
@@ -48,6 +58,8 @@ static bool step_in_source(struct cursor *cursor)
 {
     if (cursor->source < MAX_TABLES)
         return table_next_event(cursor);
+    if (cursor->source == walk_tracepoints())
+        return tracepoint_next_subsystem(cursor);
     /* A raw code is in no list, and stands after them all. */
     struct pmu *pmu = pmu_of(cursor) < pmus_count() ? pmu_at(pmu_of(cursor)) : NULL;
     return pmu && ++cursor->event < pmu_events(pmu)->count;
@@ -56,12 +68,13 @@ static bool step_in_source(struct cursor *cursor)
 static bool advance(bool system_wide, struct cursor *cursor, enum walk step)
 {
     if (step == WALK_NEXT_MASK)
-        return cursor->source < MAX_TABLES && table_next_mask(cursor);
+        return cursor->source < MAX_TABLES ? table_next_mask(cursor)
+                                           : cursor->source == walk_tracepoints() && tracepoint_next(cursor);
     if (step == WALK_FIRST)
         cursor->source = -1;
     else if (step_in_source(cursor))
         return true;
-    while (++cursor->source < MAX_TABLES + 2 * pmus_count())
+    while (++cursor->source <= walk_tracepoints())
         if (enter_source(system_wide, cursor))
             return true;
     return false;
@@ -73,6 +86,10 @@ int walk_events(bool system_wide, struct cursor *cursor, enum walk step, char na
         return PAPI_ENOEVNT;
     if (cursor->source < MAX_TABLES) {
         table_name(cursor, name);
+        return PAPI_OK;
+    }
+    if (cursor->source == walk_tracepoints()) {
+        tracepoint_name(cursor, name);
         return PAPI_OK;
     }
     const struct pmu *pmu = pmu_at(pmu_of(cursor));

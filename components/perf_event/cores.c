@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-#include "components/perf_common/terms.h"
+#include "components/perf_common/trial.h"
+#include "os/kernel.h"
 
 /* Arm's common events, of which a PMU says whether it has them. Other numbers are the implementer's. */
 enum { COMMON_EVENTS = 0x40, EXTENDED_EVENTS = 0x4000, L1D_REFILL = 0x03, L1D_ACCESS = 0x04, MISPREDICTED = 0x10 };
+enum { X86_INSTRUCTIONS = 0xc0, INTEL_CYCLES = 0x3c, AMD_CYCLES = 0x76, FEATURE_LEAF = 7, HYBRID_BIT = 15 };
 
 struct published {
     bool known;
@@ -15,6 +17,8 @@ struct published {
 static struct core_kind kinds[MAX_CORE_KINDS];
 static struct published published[MAX_CORE_KINDS];
 static int kind_count;
+static enum design design;
+static enum { DRIVER_NOT_ASKED, DRIVER_OF_MODEL, DRIVER_GENERIC } driver;
 
 /* By name, so that the hundreds of uncore PMUs are left alone. */
 static bool may_be_core(const char *name)
@@ -44,6 +48,20 @@ static void add_kind(struct pmu *pmu, const struct cpu_list *cpus)
     kinds[at] = (struct core_kind){.pmu = pmu, .cpus = *cpus};
 }
 
+static enum design find_design(void)
+{
+    const char *vendor = kinds[0].model.vendor, *pmu = kinds[0].pmu ? kinds[0].pmu->name : NULL;
+    char format[PAPI_MIN_STR_LEN];
+
+    if (strcmp(vendor, "GenuineIntel") == 0)
+        return DESIGN_INTEL;
+    if (strcmp(vendor, "AuthenticAMD") == 0 || strcmp(vendor, "HygonGenuine") == 0)
+        return DESIGN_AMD;
+    if (cores_are_arm())
+        return !pmu || strncmp(pmu, "armv8", 5) == 0 || strncmp(pmu, "armv9", 5) == 0 ? DESIGN_ARM : DESIGN_OTHER;
+    return pmu && file_text(format, sizeof format, PMU_FOLDER "/%s/format/firmware", pmu) ? DESIGN_RISCV : DESIGN_OTHER;
+}
+
 void cores_load(void)
 {
     struct cpu_list cpus;
@@ -66,6 +84,8 @@ void cores_load(void)
         if (kind_count > 1 && cores_are_arm())
             read_arm_model(&kinds[i]);
     }
+    design = find_design();
+    driver = DRIVER_NOT_ASKED;
 }
 
 int cores_count(void)
@@ -89,6 +109,45 @@ int core_of_pmu(const struct pmu *pmu)
 bool cores_are_arm(void)
 {
     return strcmp(kinds[0].model.vendor, "arm") == 0;
+}
+
+enum design cores_design(void)
+{
+    return design;
+}
+
+int core_basic_event(const struct perf_event_attr *attr)
+{
+    static const uint64_t codes[][2] = {[DESIGN_INTEL] = {INTEL_CYCLES, X86_INSTRUCTIONS},
+                                        [DESIGN_AMD] = {AMD_CYCLES, X86_INSTRUCTIONS},
+                                        [DESIGN_ARM] = {ARM_CYCLES, ARM_INSTRUCTIONS}};
+
+    for (unsigned generic = PERF_COUNT_HW_CPU_CYCLES; generic <= PERF_COUNT_HW_INSTRUCTIONS; generic++)
+        if (attr->type == PERF_TYPE_HARDWARE
+                ? (uint32_t)attr->config == generic
+                : attr->type != PERF_TYPE_HW_CACHE && design <= DESIGN_ARM && attr->config == codes[design][generic])
+            return (int)generic;
+    return -1;
+}
+
+bool cores_are_unknown_to_kernel(void)
+{
+    char name[PAPI_MIN_STR_LEN];
+    unsigned mark = files_mark();
+
+    if (driver == DRIVER_NOT_ASKED && design == DESIGN_INTEL && kind_count == 1 && kinds[0].pmu) {
+        file_text(name, sizeof name, PMU_FOLDER "/%s/caps/pmu_name", kinds[0].pmu->name);
+        if (files_mark() == mark)
+            driver = strncmp(name, "generic_arch", 12) == 0 ? DRIVER_GENERIC : DRIVER_OF_MODEL;
+    }
+    return driver == DRIVER_GENERIC;
+}
+
+bool cores_hide_their_kinds(void)
+{
+    uint32_t features[4];
+
+    return cores_are_unknown_to_kernel() && kernel_cpuid(FEATURE_LEAF, 0, features) && (features[3] >> HYBRID_BIT & 1);
 }
 
 static struct published read_published(struct pmu *pmu)
@@ -116,7 +175,8 @@ bool arm_implements(int kind, uint64_t event)
     struct pmu *pmu = kinds[kind].pmu;
     struct published *list = &published[kind];
 
-    if (!pmu || strncmp(pmu->name, "armv", 4) != 0)
+    if (!pmu || (event == ARM_INSTRUCTIONS && pmu_health()->instructions == MOTION_MOVED) ||
+        (event == ARM_CYCLES && pmu_health()->cycles == MOTION_MOVED))
         return true;
     if (!list->known)
         *list = read_published(pmu);

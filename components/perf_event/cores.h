@@ -2,7 +2,7 @@
 #ifndef PERF_EVENT_CORES_H
 #define PERF_EVENT_CORES_H
 
-#include "components/perf_common/pmu.h"
+#include "components/perf_common/terms.h"
 
 enum { ARM_CYCLES = 0x11, ARM_INSTRUCTIONS = 0x08 };
 
@@ -22,6 +22,20 @@ const struct core_kind *core_at(int kind);
 int core_of_pmu(const struct pmu *pmu);
 
 bool cores_are_arm(void);
+
+/* Whose events the raw codes are. DESIGN_ARM is PMUv3, which Apple's cores lack. */
+enum design { DESIGN_INTEL, DESIGN_AMD, DESIGN_ARM, DESIGN_RISCV, DESIGN_OTHER };
+
+enum design cores_design(void);
+
+/* PERF_COUNT_HW_INSTRUCTIONS or PERF_COUNT_HW_CPU_CYCLES if the encoding is plainly that event, else -1. */
+int core_basic_event(const struct perf_event_attr *attr);
+
+/* Whether the kernel is older than this Intel CPU, and so drives only its architectural events properly. */
+bool cores_are_unknown_to_kernel(void);
+
+/* And whether the CPU is then a hybrid one, whose kinds of core the kernel takes for one. */
+bool cores_hide_their_kinds(void);
 
 /* An Arm PMU opens any event number, and counts 0 for those that it lacks. */
 bool arm_implements(int kind, uint64_t event);

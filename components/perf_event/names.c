@@ -3,14 +3,21 @@
 #include <string.h>
 
 #include "components/perf_common/refusal.h"
+#include "components/perf_common/tracepoints.h"
 #include "components/perf_common/walk.h"
 #include "components/perf_event/cores.h"
 #include "libpfm4/adapter.h"
+#include "os/ascii.h"
 #include "os/nearest.h"
 
 static unsigned all_kinds(void)
 {
     return (1U << cores_count()) - 1;
+}
+
+bool covers_all_kinds(const struct meaning *meaning)
+{
+    return meaning->encoding.family != FAMILY_CORE || meaning->kinds == all_kinds();
 }
 
 /* libpfm4 describes the first CPU, unless it has found the PMU of another kind. */
@@ -67,15 +74,21 @@ static int refuse_pmu(const char *text, const char *name)
 {
     struct nearest nearest;
 
-    if ((strncmp(name, "cpu", 3) == 0 || strncmp(name, "armv", 4) == 0) && explain_missing_pmu() != PAPI_OK)
-        return fail(PAPI_ENOEVNT, "%s needs a hardware counter, but %s", text, error_text());
+    if ((strncmp(name, "cpu", 3) == 0 || strncmp(name, "armv", 4) == 0) && explain_missing_pmu(text) != PAPI_OK)
+        return PAPI_ENOEVNT;
     nearest_begin(&nearest, name, strlen(name));
     for (int i = 0; i < pmus_count(); i++)
         nearest_offer(&nearest, pmu_name_at(i), pmu_name_at(i));
-    error_set("%s: the kernel has no PMU '%s'", text, name);
+    error_set_because(PAPIX_CAUSE_UNKNOWN_NAME, "%s: the kernel has no PMU '%s'", text, name);
     if (!nearest_suggest(&nearest))
         error_append("; " PMU_FOLDER " lists those that it has");
     return PAPI_ENOEVNT;
+}
+
+static int refuse_system_wide(const char *text)
+{
+    return fail_because(PAPIX_CAUSE_TURNED_OFF, PAPI_ENOEVNT,
+                        "%s is system-wide, and needs the perf_event_uncore component", text);
 }
 
 static int from_kernel_form(const char *text, struct meaning *meaning)
@@ -87,7 +100,7 @@ static int from_kernel_form(const char *text, struct meaning *meaning)
     if (!pmu)
         return refuse_pmu(text, meaning->name.pmu);
     if (pmu->system_wide)
-        return fail(PAPI_ENOEVNT, "%s is system-wide, and needs the perf_event_uncore component", text);
+        return refuse_system_wide(text);
     int kind = core_of_pmu(pmu), status = from_terms(meaning, index);
     /* As in perf, a core's PMU also ties any other hardware event to that kind of core. */
     if (status != PAPI_ENOEVNT || kind < 0 || !table_find(meaning->name.body, &role, &meaning->cursor) ||
@@ -95,30 +108,39 @@ static int from_kernel_form(const char *text, struct meaning *meaning)
         return status;
     status = from_tables(meaning, role);
     if (status == PAPI_OK && (meaning->encoding.family != FAMILY_CORE || !(meaning->kinds >> kind & 1)))
-        return fail(PAPI_ENOEVNT, "%s is not an event of the PMU %s; name it without that PMU", meaning->name.body,
-                    pmu->name);
+        return fail_because(PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_ENOEVNT,
+                            "%s is not an event of the PMU %s; name it without that PMU", meaning->name.body,
+                            pmu->name);
     meaning->kinds = 1U << kind;
     return status;
 }
 
-/* A bare name that only the kernel knows, as on a CPU that is newer than libpfm4. */
+/* A bare name that only the kernel knows, as on a CPU that is newer than libpfm4. Each kind has its own code for it. */
 static int from_core_pmus(struct meaning *meaning)
 {
     const char *body = meaning->name.body;
     unsigned kinds = 0;
-    uint64_t config = 0;
 
     for (int i = cores_count() - 1; i >= 0; i--) {
         struct pmu *pmu = core_at(i)->pmu;
+        uint64_t config1 = meaning->encoding.attr.config1;
+        double scale = meaning->unit.scale;
 
         if (!pmu || pmu_event_index(pmu, body, strlen(body)) < 0 ||
             from_terms(meaning, pmu_index(pmu->name)) != PAPI_OK)
             continue;
-        kinds = 1U << i | (meaning->encoding.attr.config == config ? kinds : 0);
-        config = meaning->encoding.attr.config;
+        kinds = 1U << i | (meaning->encoding.attr.config1 == config1 && meaning->unit.scale == scale ? kinds : 0);
+        meaning->config_of_kind[i] = meaning->encoding.attr.config;
     }
     meaning->kinds = kinds;
     return kinds ? PAPI_OK : PAPI_ENOEVNT;
+}
+
+static int from_tracefs(struct meaning *meaning)
+{
+    meaning->cursor.source = walk_tracepoints();
+    meaning->encoding.family = FAMILY_SOFTWARE;
+    return tracepoint_encode(meaning->name.body, &meaning->encoding.attr, &meaning->cursor);
 }
 
 int name_meaning(const char *text, struct meaning *meaning)
@@ -131,7 +153,8 @@ int name_meaning(const char *text, struct meaning *meaning)
     meaning->encoding = (struct encoding){0};
     meaning->unit = (struct unit){.scale = 1};
     meaning->named_by = NULL;
-    meaning->from_tables = false;
+    meaning->from_tables = meaning->is_raw = false;
+    memset(meaning->config_of_kind, 0, sizeof meaning->config_of_kind);
     meaning->cursor = walk_position(pmus_count(), -1);
     if (status != PAPI_OK)
         return status;
@@ -141,12 +164,17 @@ int name_meaning(const char *text, struct meaning *meaning)
         meaning->encoding = (struct encoding){.attr = {.type = PERF_TYPE_RAW, .config = raw, .exclude_guest = 1},
                                               .family = FAMILY_CORE};
         meaning->kinds = all_kinds();
+        meaning->is_raw = true;
         return PAPI_OK;
     }
+    /* A newer libpfm4 has these too, but with the performance cores' codes for every kind. */
+    if ((ascii_spells(body, strlen("topdown-"), "topdown-") || ascii_equal(body, "slots")) &&
+        from_core_pmus(meaning) == PAPI_OK)
+        return PAPI_OK;
     if (!table_find(body, &role, &meaning->cursor))
-        return from_core_pmus(meaning) == PAPI_OK ? PAPI_OK : fail_unknown_name();
+        return from_core_pmus(meaning) == PAPI_OK ? PAPI_OK : from_tracefs(meaning);
     if (role == TABLE_UNCORE)
-        return fail(PAPI_ENOEVNT, "%s is system-wide, and needs the perf_event_uncore component", text);
+        return refuse_system_wide(text);
     status = from_tables(meaning, role);
     /* A newer libpfm4 encodes nothing if the kernel's PMU has another name than it expects. */
     return status == PAPI_ENOEVNT && role == TABLE_CORE && from_core_pmus(meaning) == PAPI_OK ? PAPI_OK : status;

@@ -8,19 +8,17 @@
 #include "components/perf_common/counters.h"
 #include "components/perf_common/descriptor.h"
 #include "components/perf_common/refusal.h"
+#include "components/perf_common/tracepoints.h"
 #include "components/perf_common/walk.h"
 #include "components/perf_event/cores.h"
 #include "components/perf_event/encode.h"
 #include "components/perf_event/names.h"
+#include "components/perf_event/proof.h"
 #include "components/perf_event/targets.h"
 #include "libpfm4/adapter.h"
 
 static const struct place here = {.tid = 0, .cpu = -1};
 static bool user_reads;
-
-/* Each preset asks, and a machine neither gains nor loses its PMU. */
-static bool knows_hardware;
-static char no_hardware_reason[ERROR_SIZE];
 
 /* The kernel is asked, not its settings: a capability overrides those. */
 static int find_domains(int *domains)
@@ -42,7 +40,7 @@ static int perf_init(void *state, PAPI_component_info_t *info)
 
     (void)state;
     user_reads = !fast_read || strcmp(fast_read, "0") != 0;
-    knows_hardware = false;
+    trials_forget();
     descriptors_forget();
     int status = find_domains(&info->available_domains);
     if (status == PAPI_OK)
@@ -69,22 +67,28 @@ static int perf_init(void *state, PAPI_component_info_t *info)
     return PAPI_OK;
 }
 
+static void perf_shutdown(void)
+{
+    proofs_forget();
+    tracepoints_forget();
+    pmus_release();
+}
+
 static int perf_check_hardware(void)
 {
-    if (!knows_hardware) {
-        int status = explain_missing_pmu();
-
-        snprintf(no_hardware_reason, sizeof no_hardware_reason, "%s", status == PAPI_OK ? "" : error_text());
-        /* A trial that failed for another reason also gives PAPI_OK, which proves nothing. */
-        knows_hardware = status != PAPI_OK || core_at(0)->pmu;
-    }
-    return no_hardware_reason[0] ? fail(PAPI_ENOEVNT, "%s", no_hardware_reason) : PAPI_OK;
+    return explain_missing_pmu(NULL);
 }
 
 static int perf_open(void *state, const struct request *request, struct counters **counters)
 {
+    int status = open_on_targets(request, user_reads, counters);
+
     (void)state;
-    return open_on_targets(request, user_reads, counters);
+    if (status == PAPI_OK && (status = prove_request(request, encode_event)) != PAPI_OK)
+        counters_close(*counters);
+    if (status == PAPI_OK)
+        warn_of_doubts(request);
+    return status;
 }
 
 static bool reads_in_user_space(const struct request *request)
@@ -103,6 +107,23 @@ static bool reads_in_user_space(const struct request *request)
     return fast;
 }
 
+/* A set must fit every kind of core. Where the kernel takes any group, only a trial tells. */
+static int fewest_counters(const struct native *native)
+{
+    int fewest = real_counters();
+
+    for (const struct encoding *encoding = native->encodings; encoding < native->encodings + native->count;
+         encoding++) {
+        int counters = counters_for(encoding, here);
+
+        if (counters == 0)
+            counters = census_of(encoding, MOST_COUNTERS).placed;
+        if (fewest == 0 || counters < fewest)
+            fewest = counters;
+    }
+    return fewest;
+}
+
 /* libpfm4 states the counters of the model, but a hypervisor may offer fewer, or none. */
 static void survey_counters(PAPI_component_info_t *info, const char *event)
 {
@@ -112,7 +133,7 @@ static void survey_counters(PAPI_component_info_t *info, const char *event)
     struct native native = {.request = &wanted};
 
     if (encode_event(&request.scope, &native) == PAPI_OK) {
-        info->num_cntrs = counters_for(&native.encodings[0], here);
+        info->num_cntrs = fewest_counters(&native);
         info->fast_counter_read = reads_in_user_space(&request);
     }
     free(native.encodings);
@@ -152,17 +173,20 @@ static int perf_classify(void *state, const char *name, struct event_type *type)
 {
     struct meaning meaning;
     const struct perf_event_attr *attr = &meaning.encoding.attr;
+    unsigned mark = files_mark();
 
     (void)state;
+    /* The walk lists events that need a unit mask, or a term, before they can be encoded. */
     if (name_meaning(name, &meaning) != PAPI_OK)
-        return PAPI_OK;
-    type->cpu = meaning.encoding.cpu;
-    type->is_tied = type->cpu >= 0;
+        return files_confirm(mark, PAPI_OK);
+    unit_classify(&meaning.unit, type);
+    type->cpu = meaning.name.cpu;
+    type->is_tied = type->cpu >= 0 || !covers_all_kinds(&meaning);
     if (attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK) {
         strcpy(type->unit, "ns");
         type->clock_hz = 1000000000;
     }
-    return PAPI_OK;
+    return files_confirm(mark, PAPI_OK);
 }
 
 static int perf_describe(void *state, const char *name, PAPI_event_info_t *info)
@@ -171,26 +195,29 @@ static int perf_describe(void *state, const char *name, PAPI_event_info_t *info)
     int status = name_meaning(name, &meaning);
 
     (void)state;
-    /* The walk lists events that need a unit mask, or a term, before they can be encoded. */
     if (status != PAPI_OK && meaning.name.pmu[0] && pmu_index(meaning.name.pmu) >= 0)
         meaning.named_by = pmu_at(pmu_index(meaning.name.pmu));
     if (meaning.named_by)
         terms_describe(meaning.named_by, meaning.name.body, info);
-    else if (meaning.from_tables || status != PAPI_OK)
-        table_describe(meaning.name.body, info);
-    else
+    else if (meaning.is_raw)
         snprintf(info->long_descr, sizeof info->long_descr, "An event of the core, given by its raw code");
+    else if (!tracepoint_describe(meaning.name.body, info))
+        table_describe(meaning.name.body, info);
     return PAPI_OK;
 }
 
-/* The built-in table tells Arm cores apart by their part numbers, which spares starting libpfm4. */
+/* The built-in table tells Arm cores apart by their part numbers, which spares starting libpfm4. Where one
+ * PMU stands for two kinds of core, the model is withheld, so that only architectural rows match. */
 static int perf_cores(struct core_identity cores[MAX_CORE_KINDS], bool for_users_file)
 {
+    bool is_mixed = cores_hide_their_kinds();
     const struct event_table *table =
-        cores_count() == 1 && (for_users_file || !cores_are_arm()) ? table_of_core() : NULL;
+        cores_count() == 1 && !is_mixed && (for_users_file || !cores_are_arm()) ? table_of_core() : NULL;
 
     for (int i = 0; i < cores_count(); i++) {
         cores[i].cpu = core_at(i)->model;
+        if (is_mixed)
+            cores[i].cpu.model = -1;
         snprintf(cores[i].kernel_pmu, sizeof cores[i].kernel_pmu, "%s", core_at(i)->pmu ? core_at(i)->pmu->name : "");
         snprintf(cores[i].pfm_pmu, sizeof cores[i].pfm_pmu, "%s", table ? table->name : "");
     }
@@ -200,7 +227,7 @@ static int perf_cores(struct core_identity cores[MAX_CORE_KINDS], bool for_users
 static const struct component_calls calls = {
     .init = perf_init,
     .survey = perf_survey,
-    .shutdown = pmus_release,
+    .shutdown = perf_shutdown,
     .next = perf_next,
     .lookup = perf_lookup,
     .describe = perf_describe,
@@ -212,6 +239,7 @@ static const struct component_calls calls = {
 static const struct core_calls core_calls = {
     .identify = perf_cores,
     .check_hardware = perf_check_hardware,
+    .encode = export_encodings,
     .overflowed = counters_overflowed,
     .resume = counters_resume,
 };

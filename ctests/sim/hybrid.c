@@ -33,26 +33,26 @@ static void check_sums(int first, int second)
     }
 }
 
-static void field_report_18_alder_lake_sums_its_kinds(void)
+static void alder_lake_sums_its_kinds(void)
 {
     sim_boot("alder-lake");
     check_sums(PERFORMANCE_CORE, EFFICIENCY_CORE);
 }
 
-static void field_report_18_big_little_sums_its_kinds(void)
+static void big_little_sums_its_kinds(void)
 {
     sim_boot("big-little");
     check_sums(LITTLE_CORE, BIG_CORE);
 }
 
-static void field_report_18_generic_events_need_no_help_from_an_older_kernel(void)
+static void generic_events_need_no_help_from_an_older_kernel(void)
 {
     sim_boot("big-little");
     sim.no_pmu_in_config = true;
     check_sums(LITTLE_CORE, BIG_CORE);
 }
 
-static void field_report_18_user_reads_sum_the_kinds(void)
+static void user_reads_sum_the_kinds(void)
 {
     sim_boot("alder-lake");
     if (!sim_allow_user_reads())
@@ -109,10 +109,10 @@ static void a_kind_with_no_free_counter_is_not_left_out_silently(void)
 
     sim_boot("alder-lake");
     sim.counters_held = 1;
-    capture_errors();
     int set = empty_set();
     if (add_raw_events(set, 6) == PAPI_ECNFLCT)
         return;
+    capture_errors();
     CHECK_OK(PAPI_start(set));
     sim_work(MILLION);
     sim.cpu = EFFICIENCY_CORE;
@@ -181,9 +181,39 @@ static void a_kind_that_is_wholly_offline_is_not_needed(void)
     CHECK_EQ(measure_event("PAPI_TOT_INS"), MILLION);
 }
 
-TEST_MAIN(CASE(field_report_18_alder_lake_sums_its_kinds), CASE(field_report_18_big_little_sums_its_kinds),
-          CASE(field_report_18_generic_events_need_no_help_from_an_older_kernel),
-          CASE(field_report_18_user_reads_sum_the_kinds), CASE(staying_on_one_kind_is_no_cause_for_warning),
+static void three_kinds_are_summed(void)
+{
+    sim_boot("arrow-lake");
+    check_sums(6, 14);
+}
+
+static void a_bare_name_takes_each_kinds_own_code(void)
+{
+    sim_boot("alder-lake");
+    capture_errors();
+    int set = FILLED_SET("topdown-retiring");
+
+    CHECK_EQ(measure_on(set, PERFORMANCE_CORE, EFFICIENCY_CORE)[0],
+             3 * PER_MILLION(SIM_TOP_DOWN_METRIC) + PER_MILLION(SIM_OTHER_EVENTS));
+    CHECK(opened_event(8, 0xc2));
+    CHECK_EQ(captured_errors()[0], '\0');
+}
+
+static void a_bare_name_that_cannot_mean_one_thing_everywhere_gets_a_warning(void)
+{
+    sim_boot("alder-lake");
+    capture_errors();
+    FILLED_SET("r00c4", "cpu_core/r0124/", "PAPI_L1_DCM");
+    CHECK_EQ(captured_errors()[0], '\0');
+    FILLED_SET("r0124", "slots");
+    CHECK_CONTAINS(captured_errors(), "as in cpu_core/r0124/");
+    CHECK_CONTAINS(captured_errors(), "slots counts on only some kinds");
+}
+
+TEST_MAIN(CASE(three_kinds_are_summed), CASE(a_bare_name_takes_each_kinds_own_code),
+          CASE(a_bare_name_that_cannot_mean_one_thing_everywhere_gets_a_warning), CASE(alder_lake_sums_its_kinds),
+          CASE(big_little_sums_its_kinds), CASE(generic_events_need_no_help_from_an_older_kernel),
+          CASE(user_reads_sum_the_kinds), CASE(staying_on_one_kind_is_no_cause_for_warning),
           CASE(a_native_of_one_kind_counts_there_unscaled), CASE(a_native_of_a_kind_never_visited_is_not_a_silent_zero),
           CASE(the_smaller_pmu_sets_the_limit), CASE(a_kind_with_no_free_counter_is_not_left_out_silently),
           CASE(multiplexing_scales_the_sum_and_not_each_kind), CASE(a_cpu_is_counted_by_its_own_kind),

@@ -183,9 +183,26 @@ static void top_down_works_on_a_hybrid_machine(void)
     CHECK_EQ(measure(FILLED_SET("PAPI_TOT_INS", "cpu_core/topdown-retiring/"))[1], PER_MILLION(SIM_TOP_DOWN_METRIC));
 }
 
-TEST_MAIN(CASE(an_unknown_cpu_counts_on_its_first_day), CASE(terms_fill_their_bits), CASE(the_type_is_read_from_sysfs),
-          CASE(modifiers_apply_to_every_spelling), CASE(bad_names_are_refused_with_the_bad_part),
-          CASE(a_broken_sysfs_file_is_refused), CASE(they_are_listed_once_without_their_notes),
-          CASE(a_walk_from_a_raw_code_just_ends), CASE(top_down_metrics_are_grouped_under_slots),
-          CASE(top_down_metrics_share_slots_when_multiplexed), CASE(libpfm4s_top_down_masks_get_intels_codes),
-          CASE(software_events_can_stand_beside_a_forced_pmu), CASE(top_down_works_on_a_hybrid_machine))
+static void tracepoints_need_only_tracefs(void)
+{
+    sim_boot("unknown-cpu");
+    sim_grant_perfmon();
+    refusal_of("perf::fruit:picked");
+    CHECK_REASON("mount -t tracefs");
+    sim_add_tracepoint("fruit", "picked", 4);
+    sim_add_tracepoint("fruit", "dropped", 2);
+    CHECK_EQ(measure_event("perf::fruit:picked"), 2000);
+    CHECK_EQ(measure_event("FRUIT:DROPPED"), 1000);
+    CHECK_EQ(times_listed("perf_event", "perf::fruit"), 3);
+    CHECK_CONTAINS(info_of("perf::fruit:picked")->long_descr, "tracepoint");
+    refusal_of("perf::fruit:pickde");
+    CHECK_REASON("picked");
+}
+
+TEST_MAIN(CASE(tracepoints_need_only_tracefs), CASE(an_unknown_cpu_counts_on_its_first_day),
+          CASE(terms_fill_their_bits), CASE(the_type_is_read_from_sysfs), CASE(modifiers_apply_to_every_spelling),
+          CASE(bad_names_are_refused_with_the_bad_part), CASE(a_broken_sysfs_file_is_refused),
+          CASE(they_are_listed_once_without_their_notes), CASE(a_walk_from_a_raw_code_just_ends),
+          CASE(top_down_metrics_are_grouped_under_slots), CASE(top_down_metrics_share_slots_when_multiplexed),
+          CASE(libpfm4s_top_down_masks_get_intels_codes), CASE(software_events_can_stand_beside_a_forced_pmu),
+          CASE(top_down_works_on_a_hybrid_machine))

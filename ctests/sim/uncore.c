@@ -190,7 +190,7 @@ static void add_many_events(const char *family, int boxes, int events)
     }
 }
 
-static void field_report_21_counting_a_core_event_touches_no_uncore_pmu(void)
+static void counting_a_core_event_touches_no_uncore_pmu(void)
 {
     boot("server");
     add_many_events("uncore_cha", 100, 100);
@@ -208,12 +208,12 @@ static void check_walk_is_linear(int boxes, int events)
     CHECK_RANGE(sim.calls[SIM_LIST_FOLDER], boxes, 4 * (boxes + 20));
 }
 
-static void field_report_21_a_walk_over_many_boxes_is_linear(void)
+static void a_walk_over_many_boxes_is_linear(void)
 {
     check_walk_is_linear(100, 100);
 }
 
-static void field_report_21_a_walk_over_large_boxes_is_linear(void)
+static void a_walk_over_large_boxes_is_linear(void)
 {
     check_walk_is_linear(5, 2000);
 }
@@ -226,12 +226,40 @@ static void the_sum_of_the_boxes_is_listed_too(void)
     CHECK_EQ(times_listed("perf_event", "uncore"), 0);
 }
 
-TEST_MAIN(CASE(boxes_and_sockets_are_summed_in_bytes), CASE(terms_count_unscaled), CASE(energy_is_in_nanojoules),
+static void a_cpu_stands_for_its_own_unit_where_a_socket_has_several(void)
+{
+    boot("zen3");
+    FILLED_SET("amd_l3/event=4/:cpu=5");
+    CHECK_EQ(sim.descriptors, 1);
+    FILLED_SET("amd_l3/event=4/");
+    CHECK_EQ(sim.descriptors, 1 + 4);
+}
+
+static void boxes_may_be_named_by_address_or_with_a_dot(void)
+{
+    static const char *const names[] = {"smmuv3_pmcg_148042", "smmuv3_pmcg_ff88840", "amd_df", "cxl_pmu_mem0.0"};
+
+    boot("zen3");
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        sim_add_uncore(names[i]);
+    FILLED_SET("smmuv3_pmcg/event=1/", "cxl_pmu_mem0.0/event=1/");
+    CHECK_EQ(sim.descriptors, 3);
+    CHECK_EQ(refusal_of("amd/event=1/"), PAPI_ENOEVNT);
+}
+
+static void the_prefix_may_be_left_out_as_in_perf(void)
+{
+    boot("server");
+    CHECK_EQ(traffic(FILLED_SET("imc/event=4,umask=3,period=1000/"))[0], FIRST_SOCKET + SECOND_SOCKET);
+}
+
+TEST_MAIN(CASE(a_cpu_stands_for_its_own_unit_where_a_socket_has_several),
+          CASE(boxes_may_be_named_by_address_or_with_a_dot), CASE(the_prefix_may_be_left_out_as_in_perf),
+          CASE(boxes_and_sockets_are_summed_in_bytes), CASE(terms_count_unscaled), CASE(energy_is_in_nanojoules),
           CASE(scales_do_not_depend_on_the_locale), CASE(a_cpu_stands_for_its_socket),
           CASE(all_cpus_still_count_each_socket_once), CASE(an_offline_cpu_is_refused_by_number),
           CASE(a_sockets_cpu_may_go_offline_at_any_time), CASE(a_box_is_not_mistaken_for_one_with_a_longer_name),
           CASE(a_full_box_is_a_conflict), CASE(options_for_tasks_are_refused),
           CASE(without_permission_it_names_the_setting), CASE(without_such_a_pmu_it_says_so),
-          CASE(field_report_21_counting_a_core_event_touches_no_uncore_pmu),
-          CASE(field_report_21_a_walk_over_many_boxes_is_linear),
-          CASE(field_report_21_a_walk_over_large_boxes_is_linear), CASE(the_sum_of_the_boxes_is_listed_too))
+          CASE(counting_a_core_event_touches_no_uncore_pmu), CASE(a_walk_over_many_boxes_is_linear),
+          CASE(a_walk_over_large_boxes_is_linear), CASE(the_sum_of_the_boxes_is_listed_too))

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "sim/kernel/state.h"
+#include "sim/kernel/quirks.h"
 
 enum { OLD_ATTR_SIZE = 64, ALL_FORMATS = 15 };
 
@@ -32,7 +32,7 @@ const struct perf_event_attr *sim_open_event(int nth)
 
 static int check_for_old_kernel(struct perf_event_attr *attr, unsigned long flags)
 {
-    if (flags & PERF_FLAG_FD_CLOEXEC)
+    if (flags)
         return -EINVAL;
     if (attr->size > OLD_ATTR_SIZE) {
         attr->size = OLD_ATTR_SIZE;
@@ -50,10 +50,11 @@ static int check_attr(struct perf_event_attr *attr, unsigned long flags)
 
     if (status < 0)
         return status;
-    if ((flags & ~(unsigned long)PERF_FLAG_FD_CLOEXEC) || attr->reserved_1 || attr->read_format > ALL_FORMATS)
+    if ((flags & ~(PERF_FLAG_FD_CLOEXEC | PERF_FLAG_PID_CGROUP)) || attr->reserved_1 || attr->read_format > ALL_FORMATS)
         return -EINVAL;
-    long long paranoid = sim_hardware.perfmon ? -1 : sim_setting(SIM_PARANOID);
-    if (paranoid > 2 || (paranoid == 2 && !attr->exclude_kernel))
+    /* The levels above 2 are Debian's and Ubuntu's, and take no notice of CAP_PERFMON. */
+    long long paranoid = sim_setting(SIM_PARANOID);
+    if (paranoid > 2 ? !sim.sys_admin : paranoid == 2 && !attr->exclude_kernel && !sim_hardware.perfmon)
         return -EACCES;
     return attr->sample_period >> 63 || (attr->inherit_thread && !attr->inherit) ? -EINVAL : 0;
 }
@@ -74,23 +75,48 @@ static int check_target(struct sim_event *event)
     return sim_hardware.offline[event->cpu] ? -ENODEV : 0;
 }
 
+static bool is_power9_cache_event(const struct sim_event *event)
+{
+    unsigned unit = event->attr.config >> 12 & 0xf;
+
+    return sim_design == SIM_POWER9 && event->attr.type == PERF_TYPE_RAW && unit >= 6 && unit <= 9;
+}
+
+static bool is_on_pmc4(const struct sim_event *event)
+{
+    return is_power9_cache_event(event) && (event->attr.config >> 16 & 0xf) == 4;
+}
+
+static bool lacks_pmc4(const struct sim_event *event, const struct sim_event *member)
+{
+    while (member && !is_on_pmc4(member))
+        member = member->next_member;
+    return is_power9_cache_event(event) && !is_on_pmc4(event) && !member;
+}
+
+/* Arm leaves out a leader that nothing will enable. */
+static bool is_reckoned(const struct sim_event *member)
+{
+    return member->pmu->kind != PMU_ARM || member->enabled || member->attr.enable_on_exec;
+}
+
 /* A group is tried on an empty PMU: counters that others hold go unnoticed. */
 static int check_group(const struct sim_event *event, const struct sim_event *leader)
 {
     struct counter_use use = {0};
 
-    if (event->fixed == FIXED_METRIC &&
-        !(leader && leader->fixed == FIXED_SLOTS && (leader->attr.read_format & PERF_FORMAT_GROUP)))
+    if ((event->fixed == FIXED_METRIC && !(leader && leader->fixed == FIXED_SLOTS)) || lacks_pmc4(event, leader))
         return -EINVAL;
     if (!leader)
         return 0;
     if (leader->leader != leader || event->attr.pinned || event->attr.exclusive || event->tid != leader->tid ||
         event->cpu != leader->cpu || event->attr.inherit != leader->attr.inherit)
         return -EINVAL;
-    if (!event->pmu->counters)
+    if (!event->pmu->counters || sim_design == SIM_RISCV)
         return 0;
     for (const struct sim_event *member = leader; member; member = member->next_member)
-        if (member->pmu->counters && (member->pmu != event->pmu || !sim_take_counter(&use, member)))
+        if (member->pmu->counters &&
+            (member->pmu != event->pmu || (is_reckoned(member) && !sim_take_counter(&use, member))))
             return -EINVAL;
     return sim_take_counter(&use, event) ? 0 : -EINVAL;
 }
@@ -130,6 +156,10 @@ static int open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int lead
         return -EMFILE;
     if (leader_fd != -1 && !leader)
         return -EBADF;
+    if (flags & PERF_FLAG_PID_CGROUP) {
+        draft.cgroup = tid;
+        draft.tid = -1;
+    }
     size_t size = attr->size ? attr->size : OLD_ATTR_SIZE;
     memcpy(&draft.attr, attr, size < sizeof *attr ? size : sizeof *attr);
     status = check_target(&draft);

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "sim/kernel/state.h"
+#include "sim/kernel/quirks.h"
 
-enum { FIRST_UNCORE_TYPE = 20, UNCORE_COUNTERS = 4, MEMORY_CONTROLLERS = 8 };
+enum { FIRST_UNCORE_TYPE = 20, UNCORE_COUNTERS = 4, MEMORY_CONTROLLERS = 8, CPUS_PER_L3 = 4 };
 
 /* A list of files ends with an empty entry. */
 struct file {
@@ -50,6 +50,39 @@ static const struct file arm_files[] = {
     {0},
 };
 
+static const struct file level_2_files[] = {
+    {"events/topdown-heavy-ops", "event=0x00,umask=0x84"},
+    {"events/topdown-br-mispredict", "event=0x00,umask=0x85"},
+    {"events/topdown-fetch-lat", "event=0x00,umask=0x86"},
+    {"events/topdown-mem-bound", "event=0x00,umask=0x87"},
+    {0},
+};
+
+/* Efficiency cores count the same metrics with ordinary events. */
+static const struct file atom_files[] = {
+    {"events/topdown-retiring", "event=0xc2,umask=0x0"},
+    {"events/topdown-bad-spec", "event=0x73,umask=0x0"},
+    {"events/topdown-fe-bound", "event=0x71,umask=0x0"},
+    {"events/topdown-be-bound", "event=0x74,umask=0x0"},
+    {0},
+};
+
+static const struct file amd_files[] = {
+    {"format/event", "config:0-7,32-35"},   {"format/umask", "config:8-15"},
+    {"format/edge", "config:18"},           {"format/inv", "config:23"},
+    {"format/cmask", "config:24-31"},       {"events/cpu-cycles", "event=0x76"},
+    {"events/instructions", "event=0xc0"},  {"events/branch-instructions", "event=0xc2"},
+    {"events/branch-misses", "event=0xc3"}, {0},
+};
+
+static const struct file apple_files[] = {
+    {"format/event", "config:0-7"}, {"events/cycles", "event=0x0002"}, {"events/instructions", "event=0x008c"}, {0}};
+
+static const struct file riscv_files[] = {{"format/event", "config:0-47"}, {"format/firmware", "config:62-63"}, {0}};
+
+static const struct file power9_files[] = {
+    {"format/event", "config:0-51"}, {"events/cpu-cycles", "event=0x1e"}, {"events/instructions", "event=0x02"}, {0}};
+
 static const struct file uncore_files[] = {{"format/event", "config:0-7"}, {"format/umask", "config:8-15"}, {0}};
 
 static const struct file memory_controller_files[] = {
@@ -93,11 +126,17 @@ struct sim_pmu *sim_add_pmu(const char *name, enum pmu_kind kind, uint32_t type)
 void sim_add_core_pmu(const struct sim_pmu *core)
 {
     struct sim_pmu *pmu = sim_add_pmu(core->name, core->kind, core->type);
+    static const struct file *const files[] = {intel_files, amd_files,   arm_files,
+                                               apple_files, riscv_files, power9_files};
     char cpus[32];
 
     pmu->counters = core->counters;
     pmu->top_down = core->top_down;
-    write_files(pmu->name, pmu->kind == PMU_ARM ? arm_files : intel_files);
+    write_files(pmu->name, files[sim_design]);
+    if (strcmp(pmu->name, "cpu_core") == 0)
+        write_files(pmu->name, level_2_files);
+    else if (strncmp(pmu->name, "cpu_", 4) == 0)
+        write_files(pmu->name, atom_files);
     if (pmu->top_down)
         write_files(pmu->name, top_down_files);
     if (strcmp(pmu->name, "cpu") == 0)
@@ -128,6 +167,30 @@ void sim_add_uncore(const char *name)
     sim_add_pmu(name, PMU_UNCORE, (uint32_t)(FIRST_UNCORE_TYPE + sim_hardware.pmu_count))->counters = UNCORE_COUNTERS;
     write_files(name, uncore_files);
     sim_write_cpumasks();
+}
+
+void sim_add_l3_pmu(void)
+{
+    char mask[64] = "0";
+
+    sim_write("0", SIM_PARANOID);
+    sim_add_uncore("amd_l3");
+    for (int cpu = CPUS_PER_L3; cpu < sim_hardware.cpus; cpu += CPUS_PER_L3)
+        snprintf(mask + strlen(mask), sizeof mask - strlen(mask), ",%d", cpu);
+    sim_write(mask, SIM_PMUS "/amd_l3/cpumask");
+}
+
+/* A tracepoint's id is its rate here. */
+void sim_add_tracepoint(const char *subsystem, const char *name, int per_1000_instructions)
+{
+    static bool mounted;
+
+    if (!mounted)
+        sim_add_pmu("tracepoint", PMU_SOFTWARE, PERF_TYPE_TRACEPOINT);
+    mounted = true;
+    sim_write("0", "/sys/kernel/tracing/events/enable");
+    sim_write("0", "/sys/kernel/tracing/events/%s/enable", subsystem);
+    sim_write_number(per_1000_instructions, "/sys/kernel/tracing/events/%s/%s/id", subsystem, name);
 }
 
 void sim_add_server_pmus(void)

@@ -25,9 +25,27 @@
  *   big-little               armv8_cortex_a53 on CPUs 0-3, armv8_cortex_a72 on 4-5, 6 counters each
  *   unknown-cpu              an Intel model that no table knows, 8 counters
  *   server                   2 sockets of 8 CPUs, CPU 8 offline, uncore_imc_0 to 7, power, msr, paranoid 0
+ *   zen3                     AMD, 16 cores, 6 counters and no fixed ones, amd_l3 for each 4 CPUs, paranoid 0
+ *   arrow-lake               cpu_core on CPUs 0-5, cpu_atom on 6-13, cpu_lowpower on 14-15
+ *   arrow-lake-old-kernel    the same under a kernel that does not know it, and makes one PMU of all
+ *   apple-m1                 apple_icestorm_pmu on CPUs 0-3, apple_firestorm_pmu on 4-7
+ *   risc-v                   checks neither groups nor raw codes at the open; 8 counters
+ *   power9                   L2 and L3 events need one on PMC4
+ *   vmware-intel             VMware's default: a PMU without generic events, whose raw codes stay at 0
+ *   vmware-amd               every event opens, and only cycles count
+ *   ec2                      lets only instructions, cycles and branches through
+ *   kvm-amd                  5 of its 6 counters are real
+ *   gvisor                   a sandbox that gives ENODEV
  *
  * Boot once in a process, before the library starts: it also tells libpfm4 which CPU to assume. */
 void sim_boot(const char *machine);
+
+/* Boots the machine of a file that papi_doctor --bundle wrote, as SIM_MACHINE does for a path. Gives NULL, or what is
+ * wrong with the file. */
+const char *sim_boot_bundle(const char *path);
+
+/* Makes an x86 machine's CPU another, as /proc/cpuinfo and CPUID tell it. */
+void sim_set_model(const char *vendor, int family, int model);
 
 /* ---- sysfs, proc and CPUID. The kernel obeys the files perf_event_paranoid and nmi_watchdog. ---- */
 
@@ -44,6 +62,9 @@ void sim_set_cpuid(uint32_t leaf, uint32_t eax, uint32_t ebx, uint32_t ecx, uint
 
 void sim_grant_perfmon(void);
 void sim_take_offline(int cpu);
+
+/* Mounts tracefs with a tracepoint that is hit that often. */
+void sim_add_tracepoint(const char *subsystem, const char *name, int per_1000_instructions);
 
 /* A system-wide PMU with 4 counters a socket and the terms event and umask; give it events with sim_write. */
 void sim_add_uncore(const char *name);
@@ -93,6 +114,13 @@ struct sim {
     int counters_held;       /* general counters that someone else has pinned on every CPU */
     int counters_backed;     /* if not 0, the general counters after so many have no real one behind them */
     bool coarse_metrics;     /* top-down metrics have the 8 bits of Intel's register */
+    bool counters_dead;      /* core events other than cycles open, run and stay at 0 */
+    bool only_basic_events;  /* so do those that would have the rate SIM_OTHER_EVENTS */
+    bool no_generic_events;  /* the kernel's hardware events give ENOENT */
+    bool hidden_registers;   /* core events with a config1 give ENXIO */
+    bool no_exclusions;      /* core events must count every privilege level */
+    bool sys_admin;          /* with sim_grant_perfmon: also passes the levels above 2 of perf_event_paranoid */
+    unsigned least_period;   /* of a core event */
     int descriptor_limit;    /* for events */
     int page_limit;          /* locked memory */
     int open_error;          /* every open fails with this errno */
