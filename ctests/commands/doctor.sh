@@ -17,7 +17,7 @@ describes_this_machine_on_one_screen() {
     expect_out "perf_event_paranoid is $(cat /proc/sys/kernel/perf_event_paranoid);"
     expect_out '(PMUs| ) +([a-z0-9_]+ )*software'
     expect_out '10[01][0-9] page faults, for 1000 expected: right'
-    expect_range "$(fold "$out" | wc -l)" 12 30
+    expect_range "$(grep -v '^  [a-z_]* is off' "$out" | fold | wc -l)" 12 36
     has_pmu || _advises PMU .
 }
 
@@ -71,8 +71,9 @@ names_the_setting_that_forbids_counting() {
     expect_out 'kernel mode: no .*whole CPUs: no'
 }
 
-field_report_1_names_each_hypervisors_setting() {
-    for row in 'vmware VMware vpmc.enable' 'kvm KVM pmu' 'hyper-v Hyper-V Set-VMProcessor' 'xen Xen vpmu=on'; do
+names_each_hypervisors_setting() {
+    for row in 'vmware VMware Virtualize' 'vmware-intel VMware Virtualize' 'vmware-amd VMware Virtualize' \
+        'kvm KVM pmu' 'hyper-v Hyper-V Set-VMProcessor' 'xen Xen vpmu=on'; do
         # shellcheck disable=SC2086 # three words
         set -- $row
         on_machine "$1" papi_doctor
@@ -97,13 +98,54 @@ tells_a_container_from_a_kernel_without_perf_events() {
 }
 
 counts_the_free_counters() {
-    for row in westmere-ex:5 unknown-cpu:9 big-little:6 server:5; do
+    for row in westmere-ex:5 unknown-cpu:9 risc-v:8 server:5; do
         on_machine "${row%:*}" papi_doctor
         expect_status 0
         expect_out "^Counters +${row#*:} free of ${row#*:};"
         expect_no_out 'in use|holds'
     done
     expect_out 'uncore_imc_\*\(8\)'
+}
+
+counts_each_kind_of_core_by_itself() {
+    on_machine alder-lake papi_doctor
+    expect_out '^Counters +9 free of 9 on cpu_core, 7 free of 7 on cpu_atom;'
+    expect_no_out 'in use'
+    on_machine big-little papi_doctor
+    expect_out '^Counters +6 free of 6 on armv8_cortex_a53, 6 free of 6 on armv8_cortex_a72;'
+    expect_no_out 'in use|each read is'
+}
+
+says_what_a_hypervisor_withholds() {
+    on_machine ec2 papi_doctor
+    expect_status 0
+    expect_out ' PAPI_L1_DCM'
+    expect_no_out PAPI_BR_INS
+    _advises 'withholds the events of [0-9]+ presets' 'another instance size'
+    on_machine kvm-amd papi_doctor
+    _advises 'only 5 of the 6 free counters are real' 'on the host'
+}
+
+asks_for_a_kernel_that_knows_the_cpu() {
+    on_machine arrow-lake-old-kernel papi_doctor
+    _advises 'older than this CPU' 'newer kernel'
+}
+
+tells_a_pod_and_a_sandbox_from_a_service() {
+    export KUBERNETES_SERVICE_HOST=set
+    on_machine container papi_doctor
+    _advises seccomp securityContext
+    on_machine gvisor papi_doctor
+    _advises gVisor runtime
+}
+
+shows_each_component_that_is_off_with_its_cause() {
+    case " $COMPONENTS " in *' perf_event_uncore '*) ;; *) skip "the uncore component was not built" ;; esac
+    export SIM_PARANOID=2
+    on_machine server papi_doctor
+    expect_out '^Components +([a-z_]+ )*perf_event( |$)'
+    expect_out '^  perf_event_uncore is off \(permission\): .*sysctl kernel.perf_event_paranoid=0'
+    expect_status 0
 }
 
 says_when_libpfm4_does_not_know_the_cpu() {
@@ -145,7 +187,8 @@ json_gives_the_same() {
     expect_status 1
     expect_json '.hypervisor == "VMware" and .counters.free == 0 and .permissions.perf_event_paranoid == 2'
     expect_json '.live_counts | map(.measured) == [1000, null]'
-    expect_json '.problems[0] | (.cause | test("VMware")) and (.command | test("vpmc"))'
+    expect_json '.problems[0] | (.cause | test("VMware")) and (.conditions | test("vpmc"))'
+    expect_json '.components[0] == {name: "perf_event", works: true, cause: null, reason: null}'
 }
 
 its_own_failure_has_another_status() {
@@ -154,8 +197,10 @@ its_own_failure_has_another_status() {
 }
 
 run_cases describes_this_machine_on_one_screen finds_the_guest_healthy names_the_setting_for_user_reads \
-    names_the_setting_that_forbids_counting field_report_1_names_each_hypervisors_setting \
+    names_the_setting_that_forbids_counting names_each_hypervisors_setting \
     tells_a_container_from_a_kernel_without_perf_events counts_the_free_counters \
     says_when_libpfm4_does_not_know_the_cpu does_not_pass_a_wrong_count reports_a_faulty_event_file \
     json_gives_the_same its_own_failure_has_another_status \
+    counts_each_kind_of_core_by_itself says_what_a_hypervisor_withholds asks_for_a_kernel_that_knows_the_cpu \
+    tells_a_pod_and_a_sandbox_from_a_service shows_each_component_that_is_off_with_its_cause \
     names_a_disabled_component sees_counters_that_another_program_holds

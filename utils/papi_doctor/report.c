@@ -6,6 +6,8 @@
 
 enum { LABEL_WIDTH = 14 };
 
+static FILE *out;
+
 static const char *hypervisor_of(const struct surroundings *machine)
 {
     static const char *const names[] = {[HYPERVISOR_KVM] = "KVM",
@@ -20,7 +22,7 @@ static const char *hypervisor_of(const struct surroundings *machine)
 
 static void print_label(const char *label)
 {
-    printf("%-*s", LABEL_WIDTH, label);
+    fprintf(out, "%-*s", LABEL_WIDTH, label);
 }
 
 /* The length of the name without the number of its box: "uncore_imc_" of "uncore_imc_7". */
@@ -32,7 +34,7 @@ static int stem_length(const char *name)
 }
 
 /* A server has a hundred boxes, so those of one kind are printed as "uncore_imc_*(8)". */
-static void print_names(const char *label, const struct names *names)
+static void print_names(const char *label, const struct name_list *names)
 {
     int column = LABEL_WIDTH;
 
@@ -45,103 +47,156 @@ static void print_names(const char *label, const struct names *names)
                strncmp(name, names->name[next], (size_t)stem) == 0)
             next++;
         if (first > 0 && column + (int)strlen(name) + (int)strlen(" (99)") > LINE_WIDTH)
-            column = printf("\n%*s", LABEL_WIDTH, "") - 1;
+            column = fprintf(out, "\n%*s", LABEL_WIDTH, "") - 1;
         else if (first > 0)
-            column += printf(" ");
-        column += next - first > 1 ? printf("%.*s*(%d)", stem, name, next - first) : printf("%s", name);
+            column += fprintf(out, " ");
+        column += next - first > 1 ? fprintf(out, "%.*s*(%d)", stem, name, next - first) : fprintf(out, "%s", name);
     }
-    puts(names->count ? "" : "none");
+    fprintf(out, "%s\n", names->count ? "" : "none");
 }
 
 static void print_machine(const struct surroundings *machine)
 {
     print_label("Tally");
-    puts(TALLY_VERSION);
+    fprintf(out, "%s\n", TALLY_VERSION);
     print_label("Kernel");
-    printf("Linux %s on %s\n", machine->kernel, machine->architecture);
+    fprintf(out, "Linux %s on %s\n", machine->kernel, machine->architecture);
     print_label("CPU");
-    printf("%s (family %d, model %d)\n", machine->cpu.name, machine->cpu.family, machine->cpu.model);
+    fprintf(out, "%s (family %d, model %d)\n", machine->cpu.name, machine->cpu.family, machine->cpu.model);
     print_label("Hypervisor");
-    puts(hypervisor_of(machine) ? hypervisor_of(machine) : "none seen");
+    fprintf(out, "%s\n", hypervisor_of(machine) ? hypervisor_of(machine) : "none seen");
     print_label("Container");
-    puts(machine->container ? machine->container : "none seen");
+    fprintf(out, "%s\n", machine->container ? machine->container : "none seen");
     print_names("Kernel PMUs", &machine->pmus);
-}
-
-static bool knows_a_model(const struct names *pmus)
-{
-    return pmus->count > names_have(pmus, "perf") + names_have(pmus, "perf_raw") + names_have(pmus, "ix86arch");
 }
 
 static void print_libpfm4(const struct surroundings *machine, const struct trials *tried)
 {
     if (*tried->software.refusal && tried->libpfm4_pmus.count == 0) {
         print_label("libpfm4 PMUs");
-        puts("not asked, since nothing counts");
+        fprintf(out, "%s\n", "not asked, since nothing counts");
         return;
     }
     print_names("libpfm4 PMUs", &tried->libpfm4_pmus);
     if (machine->forced_pmu)
-        printf("%*sforced by LIBPFM_FORCE_PMU=%s\n", LABEL_WIDTH, "", machine->forced_pmu);
-    else if (!knows_a_model(&tried->libpfm4_pmus))
-        printf("%*sit does not know this CPU; use presets, or names like pmu/event/\n", LABEL_WIDTH, "");
+        fprintf(out, "%*sforced by LIBPFM_FORCE_PMU=%s\n", LABEL_WIDTH, "", machine->forced_pmu);
+    else if (!libpfm4_model(tried))
+        fprintf(out, "%*sit does not know this CPU; use presets, or names like pmu/event/\n", LABEL_WIDTH, "");
 }
 
 static void print_permissions(const struct surroundings *machine, const struct trials *tried)
 {
     print_label("Permissions");
     if (machine->has_paranoid)
-        printf("perf_event_paranoid is %lld", machine->paranoid);
+        fprintf(out, "perf_event_paranoid is %lld", machine->paranoid);
     else
-        printf("there is no perf_event_paranoid");
-    printf("; the process %s CAP_PERFMON\n", machine->perfmon ? "has" : "lacks");
+        fprintf(out, "there is no perf_event_paranoid");
+    fprintf(out, "; the process %s CAP_PERFMON\n", machine->perfmon ? "has" : "lacks");
     if (*tried->software.refusal)
         return;
     print_label("");
-    printf("kernel mode: %s; whole CPUs: %s\n", tried->kernel_mode ? "yes" : "no (needs 1)",
-           tried->whole_cpus ? "yes" : "no (needs 0)");
+    fprintf(out, "kernel mode: %s; whole CPUs: %s\n", tried->kernel_mode ? "yes" : "no (needs 1)",
+            tried->whole_cpus ? "yes" : "no (needs 0)");
 }
 
 static void print_live_count(const char *label, const struct live_count *count)
 {
     print_label(label);
     if (*count->refusal)
-        printf("%s cannot be counted\n", count->what);
+        fprintf(out, "%s cannot be counted\n", count->what);
     else if (count->expected == 0)
-        printf("%lld %s, in work of unknown length\n", count->measured, count->what);
+        fprintf(out, "%lld %s, in work of unknown length\n", count->measured, count->what);
     else
-        printf("%lld %s, for %lld expected: %s\n", count->measured, count->what, count->expected,
-               count_is_right(count) ? "right" : "WRONG");
+        fprintf(out, "%lld %s, for %lld expected: %s\n", count->measured, count->what, count->expected,
+                count_is_right(count) ? "right" : "WRONG");
+}
+
+static void print_counters(const struct surroundings *machine, const struct trials *tried)
+{
+    print_label("Counters");
+    for (int i = 0; i == 0 || i < tried->kind_count; i++) {
+        const struct kind_counters *kind = &tried->kinds[i];
+
+        fprintf(out, "%s%d free of %d", i ? ", " : "", kind->free, kind->total);
+        if (tried->kind_count > 1)
+            fprintf(out, " on %s", kind->pmu);
+    }
+    fprintf(out, "; the NMI watchdog is %s\n", machine->watchdog ? "on" : "off");
 }
 
 static void print_trials(const struct surroundings *machine, const struct trials *tried)
 {
     print_libpfm4(machine, tried);
     print_permissions(machine, tried);
-    print_label("Counters");
-    printf("%d free of %d; the NMI watchdog is %s\n", tried->free_counters, tried->counters,
-           machine->watchdog ? "on" : "off");
+    print_counters(machine, tried);
     print_label("Presets");
-    printf("%d available\n", tried->presets);
+    fprintf(out, "%d available\n", tried->presets);
+    if (tried->withheld.count > 0)
+        print_names("Withheld", &tried->withheld);
     print_label("Reads");
-    puts(tried->fast_read ? "in user space" : "by system call");
+    fprintf(out, "%s\n", tried->fast_read ? "in user space" : "by system call");
     print_live_count("Live count", &tried->software);
     print_live_count("", &tried->hardware);
+}
+
+static const char *cause_name(PAPIX_cause_t cause)
+{
+    static const char *const names[] = {
+        [PAPIX_CAUSE_NO_PERF_EVENTS] = "no perf events",
+        [PAPIX_CAUSE_OLD_KERNEL] = "old kernel",
+        [PAPIX_CAUSE_NO_PMU] = "no PMU",
+        [PAPIX_CAUSE_HYPERVISOR] = "hypervisor",
+        [PAPIX_CAUSE_NOT_ON_THIS_CPU] = "not on this CPU",
+        [PAPIX_CAUSE_PARANOID] = "permission",
+        [PAPIX_CAUSE_SANDBOX] = "sandbox",
+        [PAPIX_CAUSE_SECURITY_MODULE] = "permission",
+        [PAPIX_CAUSE_FORBIDDEN] = "permission",
+        [PAPIX_CAUSE_NO_DEVICE] = "no device",
+        [PAPIX_CAUSE_TURNED_OFF] = "turned off",
+    };
+
+    return (size_t)cause < sizeof names / sizeof *names && names[cause] ? names[cause] : "other";
+}
+
+/* Each reason stays on one line, so that a command in it can be copied. */
+static void print_components(const struct trials *tried)
+{
+    static struct name_list working;
+    const struct component_state *end = tried->components + tried->component_count;
+
+    for (const struct component_state *state = tried->components; state < end; state++)
+        if (!state->reason)
+            names_add(&working, state->name);
+    print_names("Components", &working);
+    for (const struct component_state *state = tried->components; state < end; state++)
+        if (state->reason)
+            printf("  %s is off (%s): %s\n", state->name, cause_name(state->cause), state->reason);
+}
+
+void print_findings(FILE *stream, const struct checkup *checkup)
+{
+    out = stream;
+    print_machine(&checkup->machine);
+    print_trials(&checkup->machine, &checkup->tried);
 }
 
 void print_checkup(const struct checkup *checkup)
 {
     static const char *const verdicts[] = {"Hardware events count.", "Only software events count.", "Nothing counts."};
 
-    print_machine(&checkup->machine);
-    print_trials(&checkup->machine, &checkup->tried);
-    for (int i = 0; i < checkup->problem_count; i++)
-        printf("\nProblem: %s.\n    %s\n", checkup->problems[i].cause, checkup->problems[i].command);
+    print_findings(stdout, checkup);
+    print_components(&checkup->tried);
+    for (const struct problem *problem = checkup->problems; problem < checkup->problems + checkup->problem_count;
+         problem++) {
+        printf("\nProblem: %s.\n    %s\n", problem->sentence, problem->remedy.command);
+        if (problem->remedy.conditions)
+            print_wrapped("  ", problem->remedy.conditions, LINE_WIDTH - 2, "");
+    }
     printf("\n%s\n", verdicts[checkup->verdict]);
 }
 
 #ifdef HAVE_JANSSON
-static json_t *names_json(const struct names *names)
+static json_t *names_json(const struct name_list *names)
 {
     json_t *list = json_array();
 
@@ -156,6 +211,34 @@ static json_t *live_count_json(const struct live_count *count)
                      count->expected ? json_integer(count->expected) : json_null(), "measured",
                      *count->refusal ? json_null() : json_integer(count->measured), "right", count_is_right(count),
                      "refusal", json_text(*count->refusal ? count->refusal : NULL));
+}
+
+static json_t *kinds_json(const struct trials *tried)
+{
+    json_t *list = json_array();
+
+    for (const struct kind_counters *kind = tried->kinds; kind < tried->kinds + tried->kind_count; kind++)
+        json_array_append_new(list, json_pack("{so si si si}", "pmu", json_text(kind->pmu), "total", kind->total,
+                                              "free", kind->free, "real", kind->real));
+    return list;
+}
+
+static json_t *components_json(const struct trials *tried)
+{
+    json_t *list = json_array();
+
+    for (const struct component_state *state = tried->components; state < tried->components + tried->component_count;
+         state++)
+        json_array_append_new(list, json_pack("{so sb so so}", "name", json_text(state->name), "works", !state->reason,
+                                              "cause", json_text(state->reason ? cause_name(state->cause) : NULL),
+                                              "reason", json_text(state->reason)));
+    return list;
+}
+
+static json_t *problem_json(const struct problem *problem)
+{
+    return json_pack("{so ss so}", "cause", json_text(problem->sentence), "command", problem->remedy.command,
+                     "conditions", json_text(problem->remedy.conditions));
 }
 
 static json_t *machine_json(const struct surroundings *machine)
@@ -181,15 +264,16 @@ void print_checkup_json(const struct checkup *checkup)
                        machine->has_paranoid ? json_integer(machine->paranoid) : json_null(), "cap_perfmon",
                        machine->perfmon, "kernel_mode", tried->kernel_mode, "whole_cpus", tried->whole_cpus));
     json_put(document, "counters",
-             json_pack("{si si sb}", "total", tried->counters, "free", tried->free_counters, "nmi_watchdog",
-                       machine->watchdog));
+             json_pack("{si si sb so}", "total", tried->kinds->total, "free", tried->kinds->free, "nmi_watchdog",
+                       machine->watchdog, "kinds", kinds_json(tried)));
     json_put(document, "presets", json_integer(tried->presets));
+    json_put(document, "withheld_presets", names_json(&tried->withheld));
+    json_put(document, "components", components_json(tried));
     json_put(document, "fast_read", json_boolean(tried->fast_read));
     json_put(document, "live_counts",
              json_pack("[oo]", live_count_json(&tried->software), live_count_json(&tried->hardware)));
     for (int i = 0; i < checkup->problem_count; i++)
-        json_array_append_new(problems, json_pack("{so ss}", "cause", json_text(checkup->problems[i].cause), "command",
-                                                  checkup->problems[i].command));
+        json_array_append_new(problems, problem_json(&checkup->problems[i]));
     json_put(document, "problems", problems);
     json_put(document, "verdict", json_string(verdicts[checkup->verdict]));
     json_print(stdout, document);

@@ -15,12 +15,12 @@ static int compare_names(const void *left, const void *right)
     return strcmp(left, right);
 }
 
-bool names_have(const struct names *names, const char *name)
+bool names_have(const struct name_list *names, const char *name)
 {
     return bsearch(name, names->name, (size_t)names->count, sizeof *names->name, compare_names);
 }
 
-void names_add(struct names *names, const char *name)
+void names_add(struct name_list *names, const char *name)
 {
     if (names->count == MAX_NAMES || names_have(names, name))
         return;
@@ -40,7 +40,7 @@ static bool may_monitor(void)
     const char *line = file_text(status, sizeof status, "/proc/self/status") ? strstr(status, "\nCapEff:") : NULL;
     unsigned long long capabilities = line ? strtoull(line + strlen("\nCapEff:"), NULL, 16) : 0;
 
-    return capabilities & (1ULL << CAPABILITY_SYS_ADMIN | 1ULL << CAPABILITY_PERFMON);
+    return (capabilities & (1ULL << CAPABILITY_SYS_ADMIN | 1ULL << CAPABILITY_PERFMON)) && machine_capability(0);
 }
 
 static bool exists(const char *path)
@@ -54,6 +54,7 @@ void look_around(struct surroundings *machine)
 {
     struct utsname system;
     long long setting;
+    char driver[PAPI_MIN_STR_LEN];
 
     uname(&system);
     if (!file_text(machine->kernel, sizeof machine->kernel, "/proc/sys/kernel/osrelease"))
@@ -61,12 +62,15 @@ void look_around(struct surroundings *machine)
     snprintf(machine->architecture, sizeof machine->architecture, "%s", system.machine);
     machine_cpu(&machine->cpu);
     machine->hypervisor = machine_hypervisor(machine->hypervisor_name);
+    machine->platform = machine_platform();
     machine->container = machine_container();
     machine->forced_pmu = getenv("LIBPFM_FORCE_PMU");
     kernel_list_folder(PMU_FOLDER, add_pmu, &machine->pmus);
     machine->has_paranoid = file_number(&machine->paranoid, "/proc/sys/kernel/perf_event_paranoid");
     machine->perfmon = may_monitor();
     machine->watchdog = file_number(&setting, "/proc/sys/kernel/nmi_watchdog") && setting != 0;
+    file_text(driver, sizeof driver, PMU_FOLDER "/cpu/caps/pmu_name");
+    machine->generic_driver = strncmp(driver, "generic_arch", strlen("generic_arch")) == 0;
     machine->user_access_off = file_number(&setting, "/proc/sys/kernel/perf_user_access") && setting == 0;
     machine->rdpmc_switch = exists(PMU_FOLDER "/cpu/rdpmc") || exists(PMU_FOLDER "/cpu_core/rdpmc");
 }

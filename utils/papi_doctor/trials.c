@@ -8,7 +8,7 @@
 #include "utils/common/workload.h"
 #include "utils/papi_doctor/checkup.h"
 
-enum { PAGES = 1000, INSTRUCTIONS = 1000000, MAX_COUNTERS = 64, EXCESS_PERCENT = 2 };
+enum { PAGES = 1000, INSTRUCTIONS = 1000000, EXCESS_PERCENT = 2 };
 
 /* The kernel's generic events come first, since no event file can redefine them, but a forced PMU may hide them. */
 static const char *known_name(const char *generic, const char *other)
@@ -46,6 +46,8 @@ static void discard(int set)
 
 static void keep_refusal(struct live_count *count, int status)
 {
+    count->status = status;
+    count->cause = PAPIX_last_cause();
     snprintf(count->refusal, sizeof count->refusal, "%s", library_reason(status));
 }
 
@@ -63,19 +65,6 @@ static void count_live(struct live_count *count, void (*work)(long long), long l
     discard(set);
 }
 
-/* Starts one-event sets until one is refused. Like the library's total, this is of the counters that take
- * instructions. */
-static int count_free_counters(const char *instructions)
-{
-    int sets[MAX_COUNTERS], running = 0;
-
-    while (running < MAX_COUNTERS && start_event(&sets[running], instructions) == PAPI_OK)
-        running++;
-    for (int i = 0; i <= running && i < MAX_COUNTERS; i++)
-        discard(sets[i]);
-    return running;
-}
-
 static bool may_count_a_cpu(const char *event)
 {
     int set = set_of_events(NULL, 0);
@@ -87,11 +76,48 @@ static bool may_count_a_cpu(const char *event)
 }
 
 /* A component lists libpfm4's PMUs and the kernel's together. */
-static void add_libpfm4_pmus(struct names *pmus, const PAPI_component_info_t *info, const struct names *kernel_pmus)
+static void add_libpfm4_pmus(struct name_list *pmus, const PAPI_component_info_t *info,
+                             const struct name_list *kernel_pmus)
 {
     for (int i = 0; i < PAPI_PMU_MAX && info->pmu_names[i]; i++)
         if (!names_have(kernel_pmus, info->pmu_names[i]))
             names_add(pmus, info->pmu_names[i]);
+}
+
+const char *libpfm4_model(const struct trials *tried)
+{
+    for (int i = 0; i < tried->libpfm4_pmus.count; i++) {
+        const char *name = tried->libpfm4_pmus.name[i];
+
+        if (strncmp(name, "perf", 4) != 0 && strcmp(name, "ix86arch") != 0)
+            return name;
+    }
+    return NULL;
+}
+
+static void find_withheld_presets(struct name_list *withheld)
+{
+    char name[PAPI_MAX_STR_LEN];
+    int preset = PAPI_PRESET_MASK;
+
+    for (int step = PAPI_ENUM_FIRST; PAPI_enum_event(&preset, step) == PAPI_OK; step = PAPI_ENUM_EVENTS)
+        if (PAPI_query_event(preset) != PAPI_OK && PAPIX_last_cause() == PAPIX_CAUSE_HYPERVISOR &&
+            PAPI_event_code_to_name(preset, name) == PAPI_OK)
+            names_add(withheld, name);
+}
+
+/* Listing a component's events starts it, and gives the cause if it is off. */
+static void try_components(struct trials *tried)
+{
+    for (int i = 0; i < PAPI_num_components() && i < MAX_CHECKED_COMPONENTS; i++) {
+        int code = PAPI_NATIVE_MASK;
+        PAPIX_cause_t cause = PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, i) ? PAPIX_last_cause() : PAPIX_CAUSE_NONE;
+        const PAPI_component_info_t *info = describe_component(i);
+
+        tried->components[tried->component_count++] =
+            info->disabled ? (struct component_state){info->name, cause, info->disabled_reason}
+                           : (struct component_state){.name = info->name};
+    }
 }
 
 void run_trials(struct trials *tried, const struct surroundings *machine)
@@ -117,8 +143,9 @@ void run_trials(struct trials *tried, const struct surroundings *machine)
     add_libpfm4_pmus(&tried->libpfm4_pmus, info, &machine->pmus);
     tried->kernel_mode = info->available_domains & PAPI_DOM_KERNEL;
     tried->whole_cpus = may_count_a_cpu(tried->software.event);
-    tried->free_counters = count_free_counters(tried->hardware.event);
-    tried->counters = info->num_cntrs > tried->free_counters ? info->num_cntrs : tried->free_counters;
+    count_counters(tried, machine);
+    find_withheld_presets(&tried->withheld);
+    try_components(tried);
     tried->presets = info->num_preset_events;
     tried->fast_read = info->fast_counter_read;
 }
