@@ -1,8 +1,8 @@
-/* The table that is embedded in the library. A row for another CPU costs only the search for its end. That relies on
- * the table's tidiness: LF line ends, and keywords in capitals in the first column. */
+/* The table that is embedded in the library. tools/index-table finds its sections during the build, so that the rows
+ * for other CPUs cost nothing. That relies on the table's tidiness: LF line ends, and keywords in capitals in the first
+ * column. */
 #include "definitions/built_in.h"
 
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,32 +10,24 @@
 #include "definitions/section.h"
 #include "definitions/text_file.h"
 #include "os/error.h"
+#include "table_index.h"
 
 extern const unsigned char embedded_papi_events_csv[];
-extern const size_t embedded_papi_events_csv_size;
 
-enum { SEEN_LINES = 128 };
+enum { CPU_LINES = sizeof cpu_lines / sizeof *cpu_lines, SECTIONS = sizeof sections / sizeof *sections };
 
-/* The same CPU line heads many sections, and is matched only once. */
-struct seen_line {
-    const char *text; /* NULL in a free entry */
-    size_t length;
-    struct span name;
-    unsigned cores;
-};
-
-static struct span whole_table(void)
+static struct span part_of_table(int start, int end)
 {
     const char *text = (const char *)embedded_papi_events_csv;
 
-    return (struct span){text, text + embedded_papi_events_csv_size};
+    return (struct span){text + start, text + end};
 }
 
-static int parse_cpu_line(struct span line, struct cpu_line *cpu)
+static int parse_cpu_line(int index, struct cpu_line *cpu)
 {
     struct fields fields;
 
-    if (fields_start(&fields, line) != KEYWORD_CPU)
+    if (fields_start(&fields, part_of_table(cpu_lines[index].start, cpu_lines[index].end)) != KEYWORD_CPU)
         return fail(PAPI_EINVAL, "the line does not start with CPU or PRESET");
     return cpu_line_parse(&fields, cpu);
 }
@@ -51,66 +43,49 @@ static int read_row(struct definitions *into, const struct origin *origin, struc
     return row_append_fault(into, origin);
 }
 
-/* The line's entry, or else a free one. */
-static struct seen_line *entry_for(struct seen_line seen[SEEN_LINES], struct span line)
+static int read_rows(struct definitions *into, struct origin *origin, struct span text)
 {
-    size_t length = span_length(line);
-    uint32_t start = 0;
+    int status = PAPI_OK;
 
-    if (length >= sizeof "CPU,xyz" - 1)
-        memcpy(&start, line.start + sizeof "CPU," - 1, sizeof start);
-    for (size_t slot = ((start + (uint32_t)length) * 2654435761U) >> 16, tries = 1;; slot++, tries++) {
-        struct seen_line *entry = &seen[slot % SEEN_LINES];
+    for (; text.start < text.end && status == PAPI_OK; origin->line++) {
+        struct span line = text_take_line(&text);
 
-        if (entry->text && entry->length == length && memcmp(entry->text, line.start, length) == 0)
-            return entry;
-        if (!entry->text || tries == SEEN_LINES) {
-            *entry = (struct seen_line){.length = length};
-            return entry;
-        }
+        if (span_length(line) > 0 && *line.start != '#')
+            status = read_row(into, origin, line);
     }
+    return status;
 }
 
 int definitions_load_table(struct definitions *into, const struct core_identity *cores, int core_count)
 {
     struct section section = section_first("papi_events.csv", core_count);
-    struct seen_line seen[SEEN_LINES] = {0};
+    struct span names[CPU_LINES] = {0};
+    unsigned matching[CPU_LINES] = {0};
+    const short *member = section_members;
     int status = PAPI_OK;
 
-    for (struct span text = whole_table(); text.start < text.end && status == PAPI_OK;) {
-        struct span line = text_take_line(&text);
-        struct seen_line *entry;
+    for (int i = 0; i < CPU_LINES; i++) {
         struct cpu_line cpu;
 
-        section.origin.line++;
-        if (*line.start == '\n' || *line.start == '#')
-            continue;
-        if (*line.start != 'C') {
-            section.in_cpu_lines = false;
-            if (section.origin.cores != 0)
-                status = read_row(into, &section.origin, line);
-            continue;
-        }
-        entry = entry_for(seen, line);
-        if (!entry->text && parse_cpu_line(line, &cpu) == PAPI_OK)
-            *entry = (struct seen_line){line.start, entry->length, cpu.name, cpu_line_match(&cpu, cores, core_count)};
-        if (entry->text)
-            section_add_cpu(&section, entry->name, entry->cores);
-        else
-            status = section_add_fault(into, &section, section.origin.line);
+        if (parse_cpu_line(i, &cpu) != PAPI_OK)
+            return section_add_fault(into, &section, cpu_lines[i].line);
+        names[i] = cpu.name;
+        matching[i] = cpu_line_match(&cpu, cores, core_count);
+    }
+    for (int i = 0; i < SECTIONS && status == PAPI_OK; i++) {
+        struct origin origin = {section.origin.source, sections[i].line, 0, names[*member]};
+
+        for (const short *end = member + sections[i].members; member < end; member++)
+            origin.cores |= matching[*member];
+        if (origin.cores != 0)
+            status = read_rows(into, &origin, part_of_table(sections[i].start, sections[i].end));
     }
     return status;
 }
 
-static bool next_cpu_line(struct span *text, struct cpu_line *cpu)
+static bool next_cpu_line(int *index, struct cpu_line *cpu)
 {
-    while (text->start < text->end) {
-        struct span line = text_take_line(text);
-
-        if (*line.start == 'C' && parse_cpu_line(line, cpu) == PAPI_OK)
-            return true;
-    }
-    return false;
+    return *index < CPU_LINES && parse_cpu_line((*index)++, cpu) == PAPI_OK;
 }
 
 static bool same_name(struct span a, struct span b)
@@ -138,7 +113,7 @@ void own_names_find(struct own_names *own, const struct core_identity *cores, in
     struct cpu_line cpu;
 
     own->count = 0;
-    for (struct span text = whole_table(); own->count < MAX_OWN_NAMES && next_cpu_line(&text, &cpu);) {
+    for (int index = 0; own->count < MAX_OWN_NAMES && next_cpu_line(&index, &cpu);) {
         unsigned matches = cpu_line_match(&cpu, cores, core_count);
 
         if (matches & ~own_names_match(own, cpu.name)) {
@@ -153,7 +128,7 @@ int definitions_table_cpus(char (*names)[CPU_NAME_SIZE], int capacity)
     struct cpu_line cpu;
     int count = 0;
 
-    for (struct span text = whole_table(); count < capacity && next_cpu_line(&text, &cpu);) {
+    for (int index = 0; count < capacity && next_cpu_line(&index, &cpu);) {
         int known = 0;
 
         while (known < count && !span_is(cpu.name, names[known]))
@@ -169,7 +144,7 @@ bool definitions_table_cpu(const char *name, struct core_identity *core)
     struct cpu_line cpu;
     bool found = false;
 
-    for (struct span text = whole_table(); next_cpu_line(&text, &cpu);) {
+    for (int index = 0; next_cpu_line(&index, &cpu);) {
         if (!cpu_line_has_name(&cpu, name) || (found && !cpu.by_model))
             continue;
         cpu_line_example(&cpu, core);
