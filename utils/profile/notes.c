@@ -40,23 +40,10 @@ const char *profile_note_text(const struct profile *profile, uint32_t number)
     return profile_text(profile, *(const uint32_t *)profile_part(profile, NOTE, number));
 }
 
-char *harmless(const char *text)
-{
-    char *copy = utf8_repaired(text);
-
-    for (unsigned char *next = (unsigned char *)copy; *next; next++) {
-        if (*next == 0xc2 && next[1] < 0xa0)
-            next[0] = next[1] = '?';
-        if (*next < ' ' || *next == 0x7f)
-            *next = '?';
-    }
-    return copy;
-}
-
 void profile_print_notes(const struct profile *profile)
 {
     for (uint32_t number = 1; number <= profile_count(profile, NOTE); number++) {
-        char *note = harmless(profile_note_text(profile, number));
+        char *note = text_visible(profile_note_text(profile, number));
 
         notice("%s", note);
         free(note);

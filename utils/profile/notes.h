@@ -18,7 +18,4 @@ const char *profile_note_text(const struct profile *profile, uint32_t number);
 /* On standard error. */
 void profile_print_notes(const struct profile *profile);
 
-/* A copy, to be freed, that cannot steer a terminal. */
-char *harmless(const char *text);
-
 #endif

@@ -15,7 +15,12 @@ char *amount_shown(double amount, const char *unit)
 {
     if (strcmp(unit, "ns") == 0)
         return formatted("%s", readable_time(amount).text);
-    return formatted("%s%s%s", readable_count(round(amount)).text, *unit ? " " : "", unit);
+
+    char *visible = text_visible(unit),
+         *shown = formatted("%s%s%s", readable_count(round(amount)).text, *unit ? " " : "", visible);
+
+    free(visible);
+    return shown;
 }
 
 static char *signed_amount(const char *sign, double amount, const char *unit)
@@ -35,7 +40,7 @@ char *cell_shown(const struct sheet *sheet, const struct sheet_row *row, int col
         return formatted("-");
     switch (sheet->columns[column].type) {
     case CELL_TEXT:
-        return harmless(row->cells[column].text);
+        return text_visible(row->cells[column].text);
     case CELL_PERCENT:
         return formatted("%.1f%%", number);
     case CELL_CHANGE:
@@ -78,8 +83,7 @@ static void write_text_row(FILE *stream, const struct sheet *sheet, const struct
         if (!widths[column])
             continue;
 
-        char *raw = row ? cell_shown(sheet, row, column) : formatted("%s", sheet->columns[column].title);
-        char *text = harmless(raw);
+        char *text = row ? cell_shown(sheet, row, column) : formatted("%s", sheet->columns[column].title);
         int gap = widths[column] > characters_in(text) ? widths[column] - characters_in(text) : 0;
 
         if (column == sheet->column_count - 1)
@@ -89,7 +93,6 @@ static void write_text_row(FILE *stream, const struct sheet *sheet, const struct
         else
             fprintf(stream, "%*s%s  ", gap, "", text);
         free(text);
-        free(raw);
     }
     fputc('\n', stream);
 }
@@ -98,7 +101,7 @@ void sheet_write_text(FILE *stream, const struct sheet *sheet)
 {
     enum { MAX_WIDTH = 40 };
     int widths[MAX_COLUMNS] = {0}, minor = 0;
-    char *heading = harmless(sheet->heading);
+    char *heading = text_visible(sheet->heading);
 
     fprintf(stream, "\n%s\n", heading);
     free(heading);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/common/escape.h"
 #include "utils/metrics/readable.h"
 #include "utils/profile/html.h"
 #include "utils/profile/notes.h"
@@ -71,7 +72,7 @@ static char *describe(const struct profile *profile, const char *prefix)
 
 static void write_line(const struct showing *showing, const char *tag, char *text)
 {
-    char *safe = harmless(text);
+    char *safe = text_visible(text);
 
     if (showing->options->html)
         html_element(showing->stream, tag, safe);
@@ -134,7 +135,7 @@ static void write_folded(FILE *stream, const struct selection *selection)
         const struct row *row = view_row(&view, position);
 
         free(names[row->depth]);
-        names[row->depth] = harmless(profile_function_name(view.profile, row->function));
+        names[row->depth] = text_visible(profile_function_name(view.profile, row->function));
         for (char *next = names[row->depth]; (next = strchr(next, ';'));)
             *next = ':';
         if (row->self.weight == 0)

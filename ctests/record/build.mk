@@ -1,0 +1,19 @@
+# papi_record's tests. Their workloads are built as users build: optimised, with no frame pointers, and uninstrumented.
+RECORD_WORKLOADS := $(addprefix obj/ctests/record/,workload work.so with_regions)
+RECORD_PLAIN := $(filter-out -fsanitize% -fprofile% --coverage -flto% -O%,$(CFLAGS)) -O2 -g -fomit-frame-pointer
+
+$(call objects,$(addprefix ctests/record/,work.c workload.c with_regions.c)): CFLAGS := $(RECORD_PLAIN)
+
+obj/ctests/record/workload: obj/ctests/record/workload.o obj/ctests/record/work.o
+	$(filter-out -fsanitize% --coverage,$(LINK)) -pie $^ -ldl -lpthread -o $@
+
+obj/ctests/record/work.so: obj/ctests/record/work.o
+	$(filter-out -fsanitize% --coverage,$(LINK)) -shared $^ -o $@
+
+obj/ctests/record/with_regions: obj/ctests/record/with_regions.o obj/ctests/record/work.o $(LIBPAPI)
+	$(LINK) $(filter %.o,$^) $(TEST_LIBS) -o $@
+
+TEST_HELPERS += $(RECORD_WORKLOADS)
+
+obj/ctests/fuzz/profile: $(PROFILE_REPORT_OBJECTS) obj/utils/profile/write.o obj/utils/metrics/readable.o obj/utils/common.a
+obj/ctests/fuzz/profile: EXTRA_LIBS += -ljansson
