@@ -4,5 +4,10 @@ VALIDATION_PROGRAMS := obj/validation_tests/presets obj/validation_tests/run_wor
 TESTS += obj/validation_tests/presets $(srcdir)/validation_tests/workloads.sh
 TEST_HELPERS += obj/validation_tests/run_workload
 
+obj/validation_tests/presets.o: TEST_CPPFLAGS := -I$(srcdir)/ctests
+obj/validation_tests/presets: obj/ctests/support/abilities.o
+obj/ctests/unit/validation: $(call objects,$(addprefix validation_tests/,plans.c verdicts.c))
+
 $(VALIDATION_PROGRAMS): %: %.o $(VALIDATION_OBJECTS) $(LIBPAPI)
 	$(LINK) $(filter %.o,$^) $(TEST_LIBS) -o $@
+TEST_HELPERS += obj/ctests/sim/bin/papi_validate

@@ -12,14 +12,19 @@
 enum footprint { IN_L1, PAST_L1, IN_L2, PAST_L2, IN_L3, PAST_L3, PAST_TLB };
 
 struct arena {
-    char *memory; /* each place holds the offset of the next */
+    char *memory; /* each place holds the offset of the next, or an instruction */
     uint64_t mask;
     uint64_t step;
     uint64_t position; /* a run goes on from where the last one stopped */
 };
 
-/* Gives NULL, or why this machine can have no such arena. */
+/* In bytes; 0 if the machine has no data cache of that level, or does not say. */
+uint64_t cache_size(int level);
+
+/* Both give NULL, or why this machine can have no such arena. The second puts the instruction in each place. */
 const char *arena_open(struct arena *arena, enum footprint footprint);
+const char *arena_make_code(struct arena *arena, uint32_t instruction);
+
 long arena_places(const struct arena *arena);
 void arena_close(struct arena *arena);
 

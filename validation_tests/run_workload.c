@@ -1,7 +1,7 @@
 /* For checking the workloads themselves, without counters.
  *
  *   run_workload         lists them
- *   run_workload NAME    runs one in measured_run, and prints each preset with the count that it should read
+ *   run_workload NAME    runs one in measured_run, and prints "ran" and each preset with the count that it should read
  *
  * Exits with 77, and the reason, if it cannot run here. */
 #include <stdio.h>
@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "papi.h"
-#include "validation_tests/workloads.h"
+#include "validation_tests/plans.h"
 
 enum { EXIT_SKIP = 77 };
 
@@ -19,12 +19,12 @@ static void measured_run(loop_function *loop, struct arena *arena)
     arena->position = 0; /* so that the call above is no tail call, which would leave this function */
 }
 
-static int run(const struct workload *workload)
+static int run(enum workload_id id)
 {
     void (*volatile never_inlined)(loop_function *, struct arena *) = measured_run;
     loop_function *loop;
     struct arena arena;
-    const char *obstacle = workload_prepare(workload, &arena, &loop);
+    const char *obstacle = workload_prepare(&workloads[id], &arena, &loop);
 
     if (obstacle) {
         puts(obstacle);
@@ -32,13 +32,14 @@ static int run(const struct workload *workload)
     }
     never_inlined(loop, &arena);
     arena_close(&arena);
-    for (const struct expectation *expectation = workload->expectations; expectation->preset; expectation++) {
-        char name[PAPI_MAX_STR_LEN];
+    puts("ran");
+    for (int preset = PAPI_PRESET_MASK; preset < PAPI_PRESET_MASK + PAPI_END_idx; preset++)
+        for (const struct check *check = checks_of(preset); check->workload != NO_WORKLOAD; check++) {
+            char name[PAPI_MAX_STR_LEN];
 
-        if (PAPI_event_code_to_name(expectation->preset, name) != PAPI_OK)
-            return EXIT_FAILURE;
-        printf("%s %lld\n", name, bounds_of(expectation, 0).expected);
-    }
+            if (check->workload == id && PAPI_event_code_to_name(preset, name) == PAPI_OK)
+                printf("%s %lld\n", name, bounds_of(check, 0).expected);
+        }
     return EXIT_SUCCESS;
 }
 
@@ -46,11 +47,11 @@ int main(int argc, char **argv)
 {
     if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT)
         return EXIT_FAILURE;
-    for (const struct workload *workload = workloads; workload->name; workload++) {
+    for (enum workload_id id = EMPTY; id < WORKLOADS; id++) {
         if (argc < 2)
-            puts(workload->name);
-        else if (strcmp(workload->name, argv[1]) == 0)
-            return run(workload);
+            puts(workloads[id].name);
+        else if (strcmp(workloads[id].name, argv[1]) == 0)
+            return run(id);
     }
     return argc < 2 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

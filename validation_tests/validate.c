@@ -1,43 +1,16 @@
+/* Each check of each wanted preset gets a result. The workloads then run one after another, since a large arena is slow
+ * to set up, and at the end each preset's results are judged together. */
 #include "validation_tests/validate.h"
 
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "papi_ext.h"
 
-/* Interrupts and neighbours disturb some runs; a wrong definition spoils them all. */
-enum { ATTEMPTS = 5 };
-
-struct job {
-    struct validation *validation;
-    bool available[PAPI_MAX_PRESET_EVENTS];
-    const char *obstacles[PAPI_MAX_PRESET_EVENTS]; /* why a workload for the preset could not run */
-};
-
-static int index_of(int preset)
-{
-    return preset & PAPI_PRESET_AND_MASK;
-}
-
-static struct result *add_result(struct validation *validation, int preset, const char *workload)
-{
-    struct result *result = &validation->results[validation->count++];
-
-    *result = (struct result){.preset = preset, .workload = workload};
-    return result;
-}
-
-static void conclude(struct result *result, enum verdict verdict, const char *reason)
-{
-    result->verdict = verdict;
-    snprintf(result->reason, sizeof result->reason, "%s", reason);
-}
-
-static bool is_within_bounds(const struct result *result)
-{
-    return result->measured >= result->bounds.lowest && result->measured <= result->bounds.highest;
-}
+/* Interrupts and neighbours disturb some runs; a wrong definition spoils them all, and alike. */
+enum { ATTEMPTS = 5, ALIKE_WITHIN_ONE_IN = 1000 };
 
 /* Also gives the ticks of the cycle timer for which the thread was running. */
 static int count_once(int set, loop_function *loop, struct arena *arena, long long *count, long long *ticks)
@@ -60,118 +33,161 @@ static int count_once(int set, loop_function *loop, struct arena *arena, long lo
     return PAPI_OK;
 }
 
-static void judge(struct result *result, double coverage)
+/* Keeps the best of the runs in which the event had its counter throughout. */
+static int count_best(struct result *result, int set, loop_function *loop, struct arena *arena)
 {
-    PAPI_event_info_t info;
+    struct result run = *result;
+    double coverage;
 
-    if (is_within_bounds(result)) {
-        conclude(result, PASSED, "");
-    } else if (coverage < 1) {
-        conclude(result, NOT_CHECKED, "the event lost its counter during the run; stop other users of the counters");
-    } else {
-        bool has_note = PAPI_get_event_info(result->preset, &info) == PAPI_OK && info.note[0] != '\0';
-
-        result->verdict = FAILED;
-        snprintf(result->reason, sizeof result->reason, "the count should be from %lld to %lld%s%.900s",
-                 result->bounds.lowest, result->bounds.highest, has_note ? "; its definition notes: " : "",
-                 has_note ? info.note : "");
-    }
-}
-
-static void measure(struct result *result, const struct expectation *expectation, loop_function *loop,
-                    struct arena *arena)
-{
-    int set = PAPI_NULL, status = PAPI_create_eventset(&set);
-    double coverage = 1;
-
-    if (status == PAPI_OK)
-        status = PAPI_add_event(set, expectation->preset);
-    if (status == PAPI_OK)
-        PAPIX_read_coverage(set, &coverage); /* turns off the library's warning, since the result says as much */
-    for (int attempt = 0; attempt < ATTEMPTS && status == PAPI_OK; attempt++) {
+    PAPIX_read_coverage(set, &coverage); /* turns off the library's warning, since the result says as much */
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         long long ticks = 0;
+        int status = count_once(set, loop, arena, &run.measured, &ticks);
 
-        status = count_once(set, loop, arena, &result->measured, &ticks);
-        if (status == PAPI_OK)
-            status = PAPIX_read_coverage(set, &coverage);
-        result->bounds = bounds_of(expectation, ticks);
-        if (is_within_bounds(result))
+        if (status != PAPI_OK || (status = PAPIX_read_coverage(set, &coverage)) != PAPI_OK)
+            return status;
+        if (coverage < 1)
+            continue;
+        run.counted = true;
+        run.bounds = bounds_of(run.check, ticks);
+
+        double change = (double)run.measured - (double)result->measured;
+        bool alike = result->counted && (change < 0 ? -change : change) * ALIKE_WITHIN_ONE_IN <= (double)run.measured;
+        if (!result->counted || distance_from_bounds(&run) < distance_from_bounds(result))
+            *result = run;
+        if (alike || distance_from_bounds(result) == 0)
             break;
     }
-    result->counted = status == PAPI_OK;
-    if (result->counted)
-        judge(result, coverage);
-    else
-        conclude(result, FAILED, PAPIX_last_error());
+    return PAPI_OK;
+}
+
+static void measure(struct result *result, loop_function *loop, struct arena *arena)
+{
+    int set = PAPI_NULL, status = PAPI_create_eventset(&set);
+
+    if (status == PAPI_OK)
+        status = PAPI_add_named_event(set, result->name);
+    if (status == PAPI_OK)
+        status = count_best(result, set, loop, arena);
+    if (status != PAPI_OK && !result->counted)
+        conclude(result, PAPIX_last_cause() == PAPIX_CAUSE_COUNTERS_TAKEN ? NOT_CHECKED : FAILED, "%s",
+                 PAPIX_last_error());
+    else if (!result->counted)
+        conclude(result, NOT_CHECKED, "the event lost its counter during each run; stop other users of the counters");
     PAPI_cleanup_eventset(set);
     PAPI_destroy_eventset(&set);
 }
 
-static void run_workload(struct job *job, const struct workload *workload)
+static void run_workload(struct validation *validation, enum workload_id id)
 {
     const char *obstacle = NULL;
     loop_function *loop = NULL;
     struct arena arena;
     bool prepared = false;
 
-    for (const struct expectation *expectation = workload->expectations; expectation->preset; expectation++) {
-        if (!job->available[index_of(expectation->preset)])
+    for (struct result *result = validation->results; result < validation->results + validation->count; result++) {
+        if (!result->check || result->check->workload != id)
             continue;
         if (!prepared)
-            obstacle = workload_prepare(workload, &arena, &loop);
+            obstacle = workload_prepare(&workloads[id], &arena, &loop);
         prepared = true;
-        if (!obstacle)
-            measure(add_result(job->validation, expectation->preset, workload->name), expectation, loop, &arena);
-        else if (workload->footprint != IN_L1)
-            conclude(add_result(job->validation, expectation->preset, workload->name), NOT_CHECKED, obstacle);
+        if (obstacle)
+            conclude(result, NOT_CHECKED, "%s", obstacle);
         else
-            job->obstacles[index_of(expectation->preset)] = obstacle;
+            measure(result, loop, &arena);
+        /* Instructions that the CPU lacks leave nothing unchecked. */
+        if (!loop)
+            result->check = NULL;
     }
     if (prepared && !obstacle)
         arena_close(&arena);
 }
 
-static const char *why_no_workload(int preset)
+static const char *why_no_workload(const PAPI_event_info_t *info, int preset)
 {
+    if (info->event_type & PAPI_PRESET_BIT_L3 && cache_size(3) == 0)
+        return "the kernel lists no L3 cache";
+    if (checks_of(preset)->workload != NO_WORKLOAD)
+        return NULL;
+    if (info->event_type & PAPI_PRESET_BIT_L1)
+        return "every workload fetches instructions, so none is a control for this event";
+    return "no workload is known to raise this event on every CPU";
+}
+
+static void plan_preset(struct validation *validation, int preset)
+{
+    struct result *result = &validation->results[validation->count];
+    PAPI_event_info_t info = {0};
+    const char *obstacle = NULL;
+
+    PAPI_event_code_to_name(preset, result->name);
+    if (PAPI_query_event(preset) != PAPI_OK || PAPI_get_event_info(preset, &info) != PAPI_OK) {
+        conclude(result, PAPIX_last_cause() == PAPIX_CAUSE_HYPERVISOR ? WITHHELD : NOT_CHECKED, "%s",
+                 PAPIX_last_error());
+        validation->count++;
+    } else if ((obstacle = why_no_workload(&info, preset))) {
+        conclude(result, NOT_CHECKED, "%s", obstacle);
+        validation->count++;
+    } else {
+        for (const struct check *check = checks_of(preset); check->workload != NO_WORKLOAD; check++) {
+            validation->results[validation->count] = *result;
+            validation->results[validation->count++].check = check;
+        }
+    }
+}
+
+static void add_hints(struct result *result)
+{
+    const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
+    size_t used = strlen(result->reason);
     PAPI_event_info_t info;
+    int code;
 
-    if (PAPI_get_event_info(preset, &info) == PAPI_OK && info.event_type & PAPI_PRESET_BIT_INS &&
-        info.event_type & (PAPI_PRESET_BIT_CACH | PAPI_PRESET_BIT_TLB))
-        return "no workload has a known count, since each core fetches instructions ahead in its own way";
-    return "no workload has a known count of this event";
+    if (result->measured == 0 && hardware && hardware->virtualized)
+        used += (size_t)snprintf(result->reason + used, sizeof result->reason - used,
+                                 "; it never moved, so the hypervisor may withhold it");
+    if (PAPI_event_name_to_code(result->name, &code) == PAPI_OK && PAPI_get_event_info(code, &info) == PAPI_OK &&
+        info.note[0] != '\0')
+        snprintf(result->reason + used, sizeof result->reason - used, "; its definition notes: %.800s", info.note);
 }
 
-static void explain_the_rest(const struct job *job)
+/* Judges one preset's results, and moves those that say something to kept. Gives their number. */
+static int finish_preset(struct result *results, int count, struct result *kept)
 {
-    struct validation *validation = job->validation;
-    bool has_result[PAPI_MAX_PRESET_EVENTS] = {false};
+    bool raised = false;
+    int kept_count = 0;
 
-    for (int i = 0; i < validation->count; i++)
-        has_result[index_of(validation->results[i].preset)] = true;
-    for (int index = 0; index < PAPI_MAX_PRESET_EVENTS; index++) {
-        int preset = PAPI_PRESET_MASK | index;
-
-        if (validation->wanted[index] && !has_result[index])
-            conclude(add_result(validation, preset, NULL), NOT_CHECKED,
-                     job->obstacles[index] ? job->obstacles[index] : why_no_workload(preset));
+    for (int i = 0; i < count; i++)
+        raised |=
+            results[i].check && !results[i].check->is_control && (results[i].counted || results[i].verdict == FAILED);
+    if (!raised) {
+        *kept = *results;
+        return 1;
     }
+    judge(results, count);
+    for (int i = 0; i < count; i++) {
+        if (results[i].counted && (results[i].verdict == FAILED || results[i].verdict == DOUBTFUL))
+            add_hints(&results[i]);
+        if (results[i].check)
+            kept[kept_count++] = results[i];
+    }
+    return kept_count;
 }
 
-/* An insertion sort, which keeps each preset's workloads in order. */
-static void sort_by_preset(struct result *results, int count)
+static void finish(struct validation *validation)
 {
-    for (int i = 1; i < count; i++) {
-        struct result moved = results[i];
-        int place = i;
+    struct result *results = validation->results;
+    int kept = 0;
 
-        for (; place > 0 && results[place - 1].preset > moved.preset; place--)
-            results[place] = results[place - 1];
-        results[place] = moved;
+    for (int first = 0, end = 0; first < validation->count; first = end) {
+        while (end < validation->count && strcmp(results[end].name, results[first].name) == 0)
+            end++;
+        kept += finish_preset(results + first, end - first, results + kept);
     }
+    validation->count = kept;
 }
 
-/* A move to another CPU would empty the caches, or change the kind of core. */
-static void stay_on_this_cpu(void)
+void stay_on_this_cpu(void)
 {
     int cpu = sched_getcpu();
     cpu_set_t only;
@@ -185,36 +201,31 @@ int want_available_presets(struct validation *validation)
 {
     int count = 0;
 
-    for (int index = 0; index < PAPI_MAX_PRESET_EVENTS; index++) {
-        validation->wanted[index] = PAPI_query_event(PAPI_PRESET_MASK | index) == PAPI_OK;
-        count += validation->wanted[index];
+    for (int index = 0; index < PAPI_END_idx; index++) {
+        bool available = PAPI_query_event(PAPI_PRESET_MASK | index) == PAPI_OK;
+
+        validation->wanted[index] = available || PAPIX_last_cause() == PAPIX_CAUSE_HYPERVISOR;
+        count += available;
     }
+    if (count == 0)
+        memset(validation->wanted, 0, sizeof validation->wanted);
     return count;
 }
 
 bool validate(struct validation *validation, void (*progress)(const char *workload, int done, int total))
 {
-    struct job job = {.validation = validation};
-    int total = 0;
-
-    while (workloads[total].name)
-        total++;
     validation->count = 0;
-    validation->results = calloc((size_t)total * MAX_EXPECTATIONS + PAPI_MAX_PRESET_EVENTS, sizeof(struct result));
+    validation->results = calloc((size_t)PAPI_MAX_PRESET_EVENTS * MAX_CHECKS, sizeof(struct result));
     if (!validation->results)
         return false;
-    for (int index = 0; index < PAPI_MAX_PRESET_EVENTS; index++) {
-        job.available[index] = validation->wanted[index] && PAPI_query_event(PAPI_PRESET_MASK | index) == PAPI_OK;
-        if (validation->wanted[index] && !job.available[index])
-            conclude(add_result(validation, PAPI_PRESET_MASK | index, NULL), NOT_CHECKED, PAPIX_last_error());
-    }
-    stay_on_this_cpu();
-    for (int done = 0; done < total; done++) {
+    for (int index = 0; index < PAPI_MAX_PRESET_EVENTS; index++)
+        if (validation->wanted[index])
+            plan_preset(validation, PAPI_PRESET_MASK | index);
+    for (enum workload_id id = EMPTY; id < WORKLOADS; id++) {
         if (progress)
-            progress(workloads[done].name, done, total);
-        run_workload(&job, &workloads[done]);
+            progress(workloads[id].name, (int)id - EMPTY, WORKLOADS - EMPTY);
+        run_workload(validation, id);
     }
-    explain_the_rest(&job);
-    sort_by_preset(validation->results, validation->count);
+    finish(validation);
     return true;
 }

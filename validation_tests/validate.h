@@ -2,22 +2,7 @@
 #ifndef VALIDATION_TESTS_VALIDATE_H
 #define VALIDATION_TESTS_VALIDATE_H
 
-#include <stdbool.h>
-
-#include "papi.h"
-#include "validation_tests/workloads.h"
-
-enum verdict { PASSED, FAILED, NOT_CHECKED };
-
-struct result {
-    int preset;
-    const char *workload; /* NULL if none was tried */
-    enum verdict verdict;
-    bool counted; /* otherwise the next two are unset */
-    struct bounds bounds;
-    long long measured;
-    char reason[PAPI_HUGE_STR_LEN]; /* "" for a pass */
-};
+#include "validation_tests/verdicts.h"
 
 struct validation {
     bool wanted[PAPI_MAX_PRESET_EVENTS]; /* by index; the caller sets this */
@@ -25,10 +10,15 @@ struct validation {
     int count;
 };
 
-/* Marks the presets that can count here as wanted, and gives their number. */
+/* A move to another CPU would empty the caches, or change the kind of core. Call it before the library describes the
+ * hardware, so that the caches are this core's. */
+void stay_on_this_cpu(void);
+
+/* Marks as wanted the presets that can count here and, if there are any, those that a hypervisor withholds. Gives the
+ * number of the first. */
 int want_available_presets(struct validation *validation);
 
-/* Gives each wanted preset at least one result, and pins the thread to its CPU. False if memory runs out. */
+/* Gives each wanted preset at least one result. False if memory runs out. */
 bool validate(struct validation *validation, void (*progress)(const char *workload, int done, int total));
 
 #endif

@@ -1,41 +1,33 @@
-/* Work whose counts are known, and what each preset should read for it. */
+/* Work whose counts are known: a loop, and the memory that it walks. */
 #ifndef VALIDATION_TESTS_WORKLOADS_H
 #define VALIDATION_TESTS_WORKLOADS_H
 
 #include "validation_tests/loops.h"
 
-enum { ROUNDS = 200000, MAX_EXPECTATIONS = 10 };
+enum { ROUNDS = 200000 };
 
-enum accuracy {
-    EXACT,       /* retired instructions of some kind */
-    SPECULATIVE, /* what the core may also do on a wrong path, or fuse */
-    CYCLES,      /* which another thread of the core can only raise */
-    TIMER,       /* per_round is then a multiple of the ticks of PAPI_get_real_cyc while the thread ran */
-    DEMAND,      /* cache and TLB traffic that the workload asks for */
-    PREFETCHED   /* the same, where prefetches and write-backs may count too */
+// clang-format off
+enum workload_id {
+    NO_WORKLOAD,
+    EMPTY, ADDITIONS, CHAIN, TAKEN, UNTAKEN, JUMPS, RANDOM_BRANCH,
+    LOADS, STORES, BARRIERS, RESERVED_STORES, UNRESERVED_STORES,
+    SUMS, PRODUCTS, DIVISIONS, ROOTS,
+    SINGLE_SCALAR, SINGLE_128, SINGLE_256, SINGLE_512, SINGLE_FMA,
+    DOUBLE_SCALAR, DOUBLE_128, DOUBLE_256, DOUBLE_512, DOUBLE_FMA,
+    LOADS_IN_L1, LOADS_PAST_L1, LOADS_IN_L2, LOADS_PAST_L2, LOADS_IN_L3, LOADS_PAST_L3, LOADS_PAST_TLB,
+    STORES_IN_L1, STORES_PAST_L1, STORES_IN_L2, STORES_PAST_L2, STORES_IN_L3, STORES_PAST_L3, STORES_PAST_TLB,
+    CALLS_IN_L1, CALLS_PAST_L1, CALLS_IN_L2, CALLS_PAST_L2, CALLS_IN_L3, CALLS_PAST_L3, CALLS_PAST_TLB,
+    WORKLOADS
 };
-
-struct expectation {
-    int preset; /* 0 ends the list */
-    double per_round;
-    enum accuracy accuracy;
-};
+// clang-format on
 
 struct workload {
-    const char *name; /* NULL ends the list */
+    const char *name;
     enum loop loop;
     enum footprint footprint;
-    struct expectation expectations[MAX_EXPECTATIONS + 1];
 };
 
-struct bounds {
-    long long expected, lowest, highest;
-};
-
-extern const struct workload workloads[];
-
-/* For a run of ROUNDS rounds that took that many ticks. */
-struct bounds bounds_of(const struct expectation *expectation, long long ticks);
+extern const struct workload workloads[WORKLOADS];
 
 /* Opens the arena and warms the caches. Gives NULL, or why the workload cannot run here. */
 const char *workload_prepare(const struct workload *workload, struct arena *arena, loop_function **loop);

@@ -5,11 +5,13 @@ LINK_INNER = $(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) -lm $(EXT
 
 SCRIPTED_COMMANDS := $(COMMANDS:%=obj/ctests/sim/bin/%)
 $(foreach command,$(COMMANDS),$(eval obj/ctests/sim/bin/$(command): $(call command_objects,$(command))))
-# As in libpapi.a, the inner names are local, so that none clashes with a command's.
+# As in libpapi.a, the inner names are local, so that none clashes with a command's. On 32-bit x86 the linker must
+# still be able to merge the compiler's own.
 obj/ctests/sim/libpapi.o: $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
 	@mkdir -p $(@D)
 	$(CC) -r -nostdlib $^ -o $@
 	$(OBJCOPY) --localize-hidden $@
+	$(OBJCOPY) --wildcard --globalize-symbol='__x86.*' $@
 
 $(SCRIPTED_COMMANDS): obj/ctests/sim/bin/%: obj/ctests/sim/libpapi.o obj/utils/common.a obj/utils/leaves.a \
 	$(call objects,$(call sources,ctests/sim/kernel/*.c))
