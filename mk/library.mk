@@ -14,6 +14,8 @@ FIRST_COMPONENTS := perf_event perf_event_uncore vmware
 COMPONENT_ORDER := $(filter $(COMPONENTS),$(FIRST_COMPONENTS)) $(filter-out $(FIRST_COMPONENTS),$(COMPONENTS))
 obj/src/core/registry.o: EXTRA_CPPFLAGS += '-DEACH_COMPONENT(X)=$(patsubst %,X(%),$(COMPONENT_ORDER))'
 
+obj/src/core/catalog.o: EXTRA_CPPFLAGS += '-DSITE_EVENTS_FOLDER="$(sysconfdir)/tally/events.d"'
+
 # nodelete: threads that outlive a dlclose still run our key destructors.
 lib/$(SONAME): $(LIBRARY_OBJECTS) $(srcdir)/src/libpapi.map
 	@mkdir -p $(@D)

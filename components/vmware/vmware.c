@@ -10,6 +10,7 @@
 #include "components/vmware/pseudo.h"
 #include "os/ascii.h"
 #include "os/machine.h"
+#include "os/settings.h"
 
 #define LEVEL PAPIX_KIND_LEVEL
 #define TOTAL PAPIX_KIND_TOTAL
@@ -127,16 +128,9 @@ static void add_events(struct table *table, int first, int end)
                                               .field = i});
 }
 
-static const char *setting(const char *name)
-{
-    const char *value = secure_getenv(name);
-
-    return value && *value && strcmp(value, "0") != 0 ? value : NULL;
-}
-
 static int discover(struct table *table)
 {
-    const char *path = setting("PAPI_VMWARE_LIB");
+    const char *path = setting_of_path("PAPI_VMWARE_LIB");
     char hypervisor[PAPI_MAX_STR_LEN];
 
     /* Elsewhere the library's own check for VMware may swap the program's signal handlers. */
@@ -150,7 +144,7 @@ static int discover(struct table *table)
         add_events(table, 0, STATISTICS);
     else
         snprintf(table->lacking, sizeof table->lacking, "%s", error_text());
-    if (!setting("PAPI_VMWARE_PSEUDOPERFORMANCE"))
+    if (!setting_is_on("PAPI_VMWARE_PSEUDOPERFORMANCE"))
         table->hint = "papi_native_avail lists them, and PAPI_VMWARE_PSEUDOPERFORMANCE=1 adds the pseudo-counters";
     else if (pseudo_counters_work())
         add_events(table, STATISTICS, EVENTS);

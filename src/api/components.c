@@ -1,4 +1,4 @@
-/* The calls about components. All but the counts of counters work before init. */
+/* The calls about components. They work before init. */
 #include "api/components.h"
 
 #include <string.h>
@@ -12,6 +12,9 @@
 #include "core/registry.h"
 
 static bool given_early[MAX_COMPONENTS];
+
+/* Infos that are complete, in the program's layout: overflow handlers ask for them, and must take no lock. */
+static const PAPI_component_info_t *_Atomic answers[MAX_COMPONENTS];
 
 static int survey(int index)
 {
@@ -44,6 +47,13 @@ void components_complete_early_info(void)
             components_full_info(i);
 }
 
+void components_refresh_answers(void)
+{
+    for (int i = 0; i < components_count(); i++)
+        if (answers[i])
+            answers[i] = library_level() == PAPI_NOT_INITED ? NULL : abi_component_info(component_info(i));
+}
+
 int PAPI_num_components(void)
 {
     return components_count();
@@ -56,9 +66,17 @@ int PAPI_get_component_index(const char *name)
 
 const PAPI_component_info_t *PAPI_get_component_info(int component)
 {
+    const PAPI_component_info_t *info = (unsigned)component < MAX_COMPONENTS ? answers[component] : NULL;
+
+    if (info)
+        return info;
     library_lock();
     int status = component_check_index(component);
-    const PAPI_component_info_t *info = status == PAPI_OK ? abi_component_info(components_full_info(component)) : NULL;
+    if (status == PAPI_OK)
+        info = abi_component_info(components_full_info(component));
+    if (info && library_level() != PAPI_NOT_INITED &&
+        (component_info(component)->initialized || component_is_off(component)))
+        answers[component] = info;
     library_unlock();
     /* Programs count the components by asking until they get NULL. */
     debug_note(status);
@@ -91,14 +109,4 @@ int PAPI_disable_component_by_name(const char *name)
         return component;
     library_lock();
     return api_leave(disable(component, "PAPI_disable_component_by_name"));
-}
-
-int PAPI_num_cmp_hwctrs(int component)
-{
-    return PAPI_get_cmp_opt(PAPI_MAX_HWCTRS, NULL, component);
-}
-
-int PAPI_num_hwctrs(void)
-{
-    return PAPI_num_cmp_hwctrs(PRESET_COMPONENT);
 }

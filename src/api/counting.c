@@ -4,25 +4,13 @@
 
 #include "api/sets.h"
 #include "core/lock.h"
+#include "core/readings.h"
 #include "papi_ext.h"
-
-typedef int set_operation(struct eventset *set, void *argument);
 
 static ALWAYS_INLINE int leave(struct visit visit, int status)
 {
     slot_leave(visit);
     return LIKELY(status == PAPI_OK) ? status : api_result(status);
-}
-
-static OUT_OF_LINE int operate(int handle, void *argument, set_operation *operation)
-{
-    struct visit visit = slot_enter(handle);
-    struct eventset *set;
-
-    if (visit.slot)
-        return leave(visit, operation(visit.slot->set, argument));
-    int status = api_enter_set(handle, &set);
-    return api_leave(status == PAPI_OK ? operation(set, argument) : status);
 }
 
 static int read_set(struct eventset *set, void *values)
@@ -35,7 +23,7 @@ int PAPI_read(int handle, long long *values)
     struct visit visit = LIKELY(values) ? slot_enter(handle) : (struct visit){0};
 
     if (UNLIKELY(!visit.slot))
-        return operate(handle, values, read_set);
+        return api_use_set(handle, values, read_set);
     if (UNLIKELY(!visit.slot->direct.read))
         return leave(visit, counting_read(visit.slot->set, values));
     return leave(visit, visit.slot->direct.read(visit.slot->counters, values));
@@ -62,7 +50,7 @@ int PAPI_accum(int handle, long long *values)
     long long taken[MAX_DIRECT_EVENTS];
 
     if (UNLIKELY(!visit.slot))
-        return operate(handle, values, accum_set);
+        return api_use_set(handle, values, accum_set);
     if (UNLIKELY(!visit.slot->direct.take))
         return leave(visit, counting_accum(visit.slot->set, values));
     int status = visit.slot->direct.take(visit.slot->counters, taken);
@@ -83,7 +71,7 @@ int PAPI_reset(int handle)
     struct visit visit = slot_enter(handle);
 
     if (UNLIKELY(!visit.slot))
-        return operate(handle, NULL, reset_set);
+        return api_use_set(handle, NULL, reset_set);
     if (UNLIKELY(!visit.slot->direct.reset))
         return leave(visit, counting_reset(visit.slot->set));
     return leave(visit, visit.slot->direct.reset(visit.slot->counters));
@@ -96,16 +84,16 @@ static int write_set(struct eventset *set, void *values)
 
 int PAPI_write(int handle, long long *values)
 {
-    return operate(handle, values, write_set);
+    return api_use_set(handle, values, write_set);
 }
 
 static ALWAYS_INLINE int start_set(struct visit visit)
 {
     struct eventset *set = visit.slot->set;
 
-    if (UNLIKELY(set->has_triggers))
+    if (UNLIKELY(set->opened.route == ROUTE_TRIGGERS))
         return leave(visit, counting_start_with_triggers(set));
-    int status = counting_mark_running(set)->start(set->counters);
+    int status = counting_mark_running(set)->start(set->opened.counters);
     if (UNLIKELY(status != PAPI_OK))
         counting_mark_stopped(set);
     return leave(visit, status);
@@ -121,10 +109,15 @@ static OUT_OF_LINE int prepare_and_start(int handle, bool on_exec)
         status = eventset_prepare_start(set, on_exec);
     if (status != PAPI_OK)
         return api_leave(status);
+    api_leave(PAPI_OK);
     struct visit visit = slot_enter(handle);
-    library_unlock();
-    return visit.slot ? start_set(visit)
-                      : api_result(fail(PAPI_EBUG, "event set %d has lost its owner; please report this", handle));
+    if (visit.slot && !set_is_running(visit.slot->set) && visit.slot->set->opened.counters)
+        return start_set(visit);
+    if (visit.slot)
+        slot_leave(visit);
+    return api_result(fail(PAPI_EISRUN,
+                           "event set %d was started or changed elsewhere meanwhile; give each thread a set of its own",
+                           handle));
 }
 
 int PAPI_start(int handle)
@@ -153,10 +146,10 @@ int PAPI_stop(int handle, long long *values)
     struct visit visit = slot_enter(handle);
 
     if (UNLIKELY(!visit.slot))
-        return operate(handle, values, stop_set);
+        return api_use_set(handle, values, stop_set);
     if (UNLIKELY(!visit.slot->direct.stop))
         return leave(visit, counting_stop(visit.slot->set, values));
-    int status = visit.slot->direct.stop(visit.slot->counters, visit.slot->set->last_natives);
+    int status = visit.slot->direct.stop(visit.slot->counters, visit.slot->set->opened.last_natives);
     return leave(visit, counting_finish_stop(visit.slot->set, status, values));
 }
 
@@ -164,8 +157,8 @@ int PAPI_stop(int handle, long long *values)
 static int stop_warning(struct eventset *set)
 {
     set->knows_coverage = true;
-    if (set->counters)
-        atomic_store_explicit(&set->counters->warned, true, memory_order_relaxed);
+    if (set->opened.counters)
+        atomic_store_explicit(&set->opened.counters->warned, true, memory_order_relaxed);
     return counting_check_bound(set);
 }
 
@@ -173,12 +166,12 @@ static int cover_set(struct eventset *set, void *coverage)
 {
     int status = coverage ? stop_warning(set) : fail_null("coverage");
 
-    return status == PAPI_OK ? counting_coverage(set, coverage) : status;
+    return status == PAPI_OK ? readings_of_set(set, NULL, coverage) : status;
 }
 
 int PAPIX_read_coverage(int handle, double *coverage)
 {
-    return operate(handle, coverage, cover_set);
+    return api_use_set(handle, coverage, cover_set);
 }
 
 static int read_raw(struct eventset *set, void *argument)
@@ -188,10 +181,10 @@ static int read_raw(struct eventset *set, void *argument)
 
     if (status == PAPI_OK)
         status = stop_warning(set);
-    return status == PAPI_OK ? counting_read_raw(set, readings) : status;
+    return status == PAPI_OK ? readings_of_set(set, readings, NULL) : status;
 }
 
 int PAPIX_read_raw(int handle, PAPIX_reading_t *readings)
 {
-    return operate(handle, readings, read_raw);
+    return api_use_set(handle, readings, read_raw);
 }

@@ -1,4 +1,5 @@
-/* What an event's value is, and how the kernel is asked for it. */
+/* What an event's value is, how the kernel is asked for it, and which cores count it. */
+#include <stdio.h>
 #include <string.h>
 
 #include "api/guard.h"
@@ -94,4 +95,35 @@ int PAPIX_encode_event(int code, int domain, PAPIX_encoding_t *encodings, int ro
 
     API_STEP(status, encode(code, domain, encodings, room));
     return api_leave(status);
+}
+
+#define COPY(field, text) snprintf(field, sizeof(field), "%s", text)
+
+static int describe_core(int kind, PAPIX_core_t *core)
+{
+    struct core_identity kinds[MAX_CORE_KINDS];
+    int status = check_size(core, sizeof *core, "core");
+
+    if (status == PAPI_OK)
+        status = component_ready(PRESET_COMPONENT);
+    if (status != PAPI_OK)
+        return status;
+    int count = component_at(PRESET_COMPONENT)->cores->identify(kinds, true);
+    if (kind < 0 || kind >= count)
+        return fail(PAPI_EINVAL, "this machine's kinds of core are numbered from 0 to %d", count - 1);
+    const struct core_identity *found = &kinds[kind];
+    *core = (PAPIX_core_t){
+        .size = core->size, .family = found->cpu.family, .model = found->cpu.model, .stepping = found->cpu.stepping};
+    COPY(core->vendor, found->cpu.vendor);
+    COPY(core->name, found->cpu.name);
+    COPY(core->kernel_pmu, found->kernel_pmu);
+    COPY(core->libpfm4_pmu, found->pfm_pmu);
+    return PAPI_OK;
+}
+
+int PAPIX_describe_core(int kind, PAPIX_core_t *core)
+{
+    int status = api_enter();
+
+    return api_leave(status == PAPI_OK ? describe_core(kind, core) : status);
 }

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #include "api/debug.h"
-#include "api/guard.h"
 #include "api/implicit.h"
-#include "papi_ext.h"
+#include "os/error.h"
 
 static const char *const texts[PAPI_NUM_ERRORS] = {
     [-PAPI_OK] = "No error",
@@ -127,5 +126,5 @@ int debug_set(PAPI_debug_option_t option)
 
 int PAPI_set_debug(int new_level)
 {
-    return api_result(debug_set((PAPI_debug_option_t){.level = new_level, .handler = handler}));
+    return debug_report(debug_set((PAPI_debug_option_t){.level = new_level, .handler = handler}));
 }

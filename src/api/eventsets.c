@@ -1,10 +1,25 @@
 /* Making event sets, and putting events in and taking them out. */
 #include <stdlib.h>
 
+#include "api/components.h"
 #include "api/implicit.h"
 #include "api/sets.h"
-#include "core/counting.h"
 #include "core/registry.h"
+
+int api_use_set(int handle, void *argument, set_operation *operation)
+{
+    struct visit visit = slot_enter(handle);
+    struct eventset *set;
+    int status;
+
+    if (visit.slot) {
+        status = operation(visit.slot->set, argument);
+        slot_leave(visit);
+        return api_result(status);
+    }
+    status = api_enter_set(handle, &set);
+    return api_leave(status == PAPI_OK ? operation(set, argument) : status);
+}
 
 int set_apply(struct eventset *set, set_change *change, const void *argument)
 {
@@ -13,9 +28,14 @@ int set_apply(struct eventset *set, set_change *change, const void *argument)
 
     if (status == PAPI_OK)
         status = change(&draft, argument);
-    if (status == PAPI_OK)
-        return eventset_commit(set, &draft);
-    eventset_abandon(&draft);
+    if (status != PAPI_OK) {
+        eventset_abandon(&draft);
+        return status;
+    }
+    status = eventset_commit(set, &draft);
+    /* The infos name the signal of overflow. */
+    if (set->opened.route == ROUTE_TRIGGERS)
+        components_refresh_answers();
     return status;
 }
 
@@ -202,65 +222,4 @@ int PAPI_add_events(int handle, int *codes, int count)
 int PAPI_remove_events(int handle, int *codes, int count)
 {
     return change_each(handle, remove_code, codes, count);
-}
-
-int PAPI_list_events(int handle, int *codes, int *count)
-{
-    struct eventset *set;
-    int status = api_enter_set(handle, &set);
-
-    if (status == PAPI_OK && (!count || *count < 0 || (*count > 0 && !codes)))
-        status =
-            fail(PAPI_EINVAL, "count must point to the length of the array, or to 0 to ask for the number of events");
-    if (status != PAPI_OK)
-        return api_leave(status);
-    for (int i = 0; i < *count && i < set->contents.count; i++)
-        codes[i] = set->contents.members[i].code;
-    if (*count == 0 || *count > set->contents.count)
-        *count = set->contents.count;
-    return api_leave(PAPI_OK);
-}
-
-int PAPI_num_events(int handle)
-{
-    struct eventset *set;
-    int status = api_enter_set(handle, &set);
-
-    return api_leave(status == PAPI_OK ? set->contents.count : status);
-}
-
-static int state_of(const struct eventset *set)
-{
-    const struct scope *scope = &set->contents.scope;
-    int state = (set->running ? PAPI_RUNNING : PAPI_STOPPED) | (scope->multiplex ? PAPI_MULTIPLEXING : 0) |
-                (scope->attached ? PAPI_ATTACHED : 0) | (scope->cpu >= 0 ? PAPI_CPU_ATTACHED : 0);
-
-    for (int i = 0; i < set->contents.count; i++) {
-        const struct trigger *trigger = &set->contents.members[i].trigger;
-
-        state |= (trigger->threshold ? PAPI_OVERFLOWING : 0) | (trigger->profile ? PAPI_PROFILING : 0);
-    }
-    return state;
-}
-
-int PAPI_state(int handle, int *state)
-{
-    struct eventset *set;
-    int status = api_enter_set(handle, &set);
-
-    if (status == PAPI_OK && !state)
-        status = fail_null("state");
-    if (status == PAPI_OK)
-        *state = state_of(set);
-    return api_leave(status);
-}
-
-int PAPI_get_eventset_component(int handle)
-{
-    struct eventset *set;
-    int status = api_enter_set(handle, &set);
-
-    if (status == PAPI_OK)
-        status = counting_check_bound(set);
-    return api_leave(status == PAPI_OK ? set->contents.component : status);
 }

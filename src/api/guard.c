@@ -4,6 +4,7 @@
 #include "core/library.h"
 #include "core/lock.h"
 #include "core/registry.h"
+#include "core/threads.h"
 
 int api_enter(void)
 {
@@ -22,6 +23,7 @@ bool api_must_repeat(int *status)
 int api_leave(int status)
 {
     library_unlock();
+    thread_settle_number();
     return api_result(status);
 }
 

@@ -9,9 +9,10 @@
 #include "core/catalog.h"
 #include "core/library.h"
 #include "core/lock.h"
-#include "core/overflow.h"
 #include "core/registry.h"
 #include "core/request.h"
+#include "core/signals.h"
+#include "core/triggers.h"
 
 static int refuse_option(int option, const char *call)
 {
@@ -89,11 +90,11 @@ static int get_library_option(int option, PAPI_option_t *value)
         value->multiplex.ns = kernel_tick_ns();
         return PAPI_OK;
     case PAPI_DEF_ITIMER_NS:
-        value->itimer.ns = overflow_interval();
+        value->itimer.ns = triggers_interval();
         return PAPI_OK;
     default:
-        value->itimer = (PAPI_itimer_option_t){
-            .itimer_num = ITIMER_PROF, .itimer_sig = overflow_signal(), .ns = overflow_interval()};
+        value->itimer =
+            (PAPI_itimer_option_t){.itimer_num = ITIMER_PROF, .itimer_sig = signal_in_use(), .ns = triggers_interval()};
         return PAPI_OK;
     }
 }
@@ -138,18 +139,19 @@ static int set_defaults(int component, int domain, int granularity)
     status = scope_try(&scope, component);
     if (status == PAPI_OK)
         component_set_defaults(component, &scope);
+    components_refresh_answers();
     return status;
 }
 
 static int set_timer(int option, const PAPI_itimer_option_t *timer)
 {
-    if (option == PAPI_DEF_ITIMER && (timer->itimer_num != ITIMER_PROF || timer->itimer_sig != overflow_signal()))
+    if (option == PAPI_DEF_ITIMER && (timer->itimer_num != ITIMER_PROF || timer->itimer_sig != signal_in_use()))
         return fail(PAPI_ENOSUPP, "software overflow has a timer of its own for each thread, and leaves the program's "
                                   "itimers and their signals alone; set only PAPI_DEF_ITIMER_NS");
     if (timer->ns < 0 || (timer->ns > 0 && timer->ns < kernel_tick_ns()))
         return fail(timer->ns < 0 ? PAPI_EINVAL : PAPI_ENOSUPP,
                     "the kernel looks at CPU-time timers every %d ns; ask for that or more", kernel_tick_ns());
-    overflow_set_interval(timer->ns);
+    triggers_set_interval(timer->ns);
     return PAPI_OK;
 }
 
@@ -187,6 +189,8 @@ int PAPI_set_opt(int option, PAPI_option_t *value)
         return set_option_set(option, value);
     int status = api_enter();
     API_STEP(status, set_library_option(option, value));
+    if (option == PAPI_USER_EVENTS_FILE)
+        API_STEP(status, catalog_check_files());
     return api_leave(status);
 }
 
@@ -209,4 +213,14 @@ int PAPI_set_cmp_granularity(int granularity, int component)
 int PAPI_set_granularity(int granularity)
 {
     return PAPI_set_cmp_granularity(granularity, PRESET_COMPONENT);
+}
+
+int PAPI_num_cmp_hwctrs(int component)
+{
+    return PAPI_get_cmp_opt(PAPI_MAX_HWCTRS, NULL, component);
+}
+
+int PAPI_num_hwctrs(void)
+{
+    return PAPI_num_cmp_hwctrs(PRESET_COMPONENT);
 }

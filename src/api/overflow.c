@@ -2,10 +2,9 @@
 #include <stdlib.h>
 
 #include "api/sets.h"
+#include "core/overflow.h"
 #include "core/profile.h"
 #include "core/registry.h"
-
-enum { VECTOR_BITS = 64 };
 
 struct wish {
     int code;
@@ -86,36 +85,4 @@ int PAPI_profil(void *buckets, unsigned size, vptr_t offset, unsigned scale, int
                 int flags)
 {
     return PAPI_sprofil(&(PAPI_sprofil_t){buckets, size, offset, scale}, 1, handle, code, threshold, flags);
-}
-
-static int list_bits(const struct eventset *set, unsigned long long vector, int *indices, int *count)
-{
-    int found = 0;
-
-    if (!indices || !count || *count < 1)
-        return fail(PAPI_EINVAL, "give an array, and in *count its length");
-    for (int i = 0; i < set->contents.count && i < VECTOR_BITS && found < *count; i++)
-        if (vector >> i & 1)
-            indices[found++] = i;
-    if (found == 0)
-        return fail(PAPI_EINVAL, "the vector names no event of the set; pass the one that the handler got");
-    *count = found;
-    return PAPI_OK;
-}
-
-/* Handlers call this, so the owner takes no lock. */
-int PAPI_get_overflow_event_index(int handle, long long overflow_vector, int *indices, int *count)
-{
-    unsigned long long vector = (unsigned long long)overflow_vector;
-    struct visit visit = slot_enter(handle);
-    struct eventset *set;
-
-    if (visit.slot) {
-        int status = list_bits(visit.slot->set, vector, indices, count);
-
-        slot_leave(visit);
-        return api_result(status);
-    }
-    int status = api_enter_set(handle, &set);
-    return api_leave(status == PAPI_OK ? list_bits(set, vector, indices, count) : status);
 }

@@ -12,7 +12,7 @@ static _Thread_local struct {
 } sets[OWN_SETS];
 
 static pthread_key_t exit_key;
-static bool have_exit_key;
+static atomic_bool have_exit_key;
 
 int own_set_handle(enum own_set which)
 {
@@ -42,12 +42,25 @@ int own_set_end(enum own_set which, long long *values)
 /* Under the lock, since the main thread may be shutting the library down as this one exits. */
 static void end_with_thread(void *unused)
 {
+    bool hushed = implicit_hush(true);
+
     (void)unused;
     api_enter();
     own_set_end(RATE_SET, NULL);
     own_set_end(LEGACY_SET, NULL);
     api_leave(PAPI_OK);
+    implicit_hush(hushed);
 }
+
+#ifdef __GNUC__
+/* libpapi.a may be part of a plug-in that is unloaded while its threads live on. */
+__attribute__((destructor(101))) static void on_unload(void)
+{
+    if (have_exit_key)
+        pthread_key_delete(exit_key);
+    have_exit_key = false;
+}
+#endif
 
 static void create_exit_key(void)
 {

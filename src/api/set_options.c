@@ -3,9 +3,9 @@
 #include <limits.h>
 
 #include "api/sets.h"
-#include "core/overflow.h"
 #include "core/registry.h"
 #include "core/request.h"
+#include "core/triggers.h"
 
 struct choice {
     int option;

@@ -19,7 +19,7 @@ int PAPI_thread_init(unsigned long (*thread_id)(void))
     if (status != PAPI_OK)
         return api_leave(status);
     threads_set_numbering(thread_id);
-    thread->id = thread_number();
+    thread_record(&thread);
     return api_leave(library_start(PAPI_THREAD_LEVEL_INITED));
 }
 
@@ -124,8 +124,10 @@ int PAPI_lock(int lock)
 {
     int status = check_lock(lock);
 
-    if (status == PAPI_OK && pthread_mutex_lock(threads_user_lock(lock)) != 0)
+    if (status == PAPI_OK && mutex_is_mine(threads_user_lock(lock)))
         status = fail(PAPI_EINVAL, "this thread holds lock %d already; call PAPI_unlock first", lock);
+    if (status == PAPI_OK)
+        mutex_lock(threads_user_lock(lock));
     return api_result(status);
 }
 
@@ -133,7 +135,9 @@ int PAPI_unlock(int lock)
 {
     int status = check_lock(lock);
 
-    if (status == PAPI_OK && pthread_mutex_unlock(threads_user_lock(lock)) != 0)
+    if (status == PAPI_OK && !mutex_is_mine(threads_user_lock(lock)))
         status = fail(PAPI_EINVAL, "this thread does not hold lock %d; call PAPI_lock first", lock);
+    if (status == PAPI_OK)
+        mutex_unlock(threads_user_lock(lock));
     return api_result(status);
 }

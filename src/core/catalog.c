@@ -1,25 +1,35 @@
 #include "core/catalog.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/index.h"
 #include "core/natives.h"
 #include "core/registry.h"
 #include "os/array.h"
 #include "os/ascii.h"
+#include "os/settings.h"
 
-enum origin { BUILT_IN, REPLACEMENT, ADDITIONS };
+#ifndef SITE_EVENTS_FOLDER
+#define SITE_EVENTS_FOLDER "/etc/tally/events.d"
+#endif
+
+enum origin { BUILT_IN, REPLACEMENT, SITE, ADDITIONS };
 
 struct file {
     struct file *next;
     struct definitions definitions;
     struct row *rows;
+    int checked; /* so many of its rows have been looked at for faults */
 };
 
 struct chain {
     struct row *first, *last;
+    struct row *last_of_user; /* the site's rows follow it */
+    int serial;               /* of the row that came first */
 };
 
 static struct {
@@ -39,8 +49,17 @@ static struct {
 
 static void append(struct chain *chain, struct row *row)
 {
-    *(chain->last ? &chain->last->next : &chain->first) = row;
-    chain->last = row;
+    struct row *before = row->of_site ? chain->last : chain->last_of_user;
+    struct row **link = before ? &before->next : &chain->first;
+
+    if (!chain->first)
+        chain->serial = row->serial;
+    row->next = *link;
+    *link = row;
+    if (!row->next)
+        chain->last = row;
+    if (!row->of_site)
+        chain->last_of_user = row;
 }
 
 static int add_user_event(struct row *row)
@@ -64,7 +83,7 @@ static int add_user_event(struct row *row)
 /* Takes over the definitions, also on failure. A bad row is kept under its name, so that using it gives the fault. */
 static int add_rows(struct definitions *definitions, enum origin origin)
 {
-    bool overrides = origin == ADDITIONS;
+    bool overrides = origin == SITE || origin == ADDITIONS;
     struct file *file = malloc(sizeof *file);
     struct row *rows = calloc((size_t)definitions->count + 1, sizeof *rows);
     int status = PAPI_OK;
@@ -75,13 +94,18 @@ static int add_rows(struct definitions *definitions, enum origin origin)
         definitions_free(definitions);
         return fail_no_memory();
     }
-    *file = (struct file){catalog.files, *definitions, rows};
-    catalog.files = file;
+    struct file **end = &catalog.files;
+    while (*end)
+        end = &(*end)->next;
+    *file = (struct file){NULL, *definitions, rows, origin == BUILT_IN ? definitions->count : 0};
+    *end = file;
     for (int i = 0; i < definitions->count && status == PAPI_OK; i++) {
         const struct definition *definition = definitions->rows[i];
 
-        rows[i] = (struct row){
-            .definition = definition, .serial = origin == BUILT_IN ? 0 : ++catalog.row_count, .overrides = overrides};
+        rows[i] = (struct row){.definition = definition,
+                               .serial = origin == BUILT_IN ? 0 : ++catalog.row_count,
+                               .overrides = overrides,
+                               .of_site = origin == SITE};
         if (!definition->cores || !definition->name[0])
             continue;
         if (definition->preset >= 0)
@@ -114,7 +138,7 @@ static void note_fault(const struct definition *definition, const char *cause)
         catalog.unlisted_faults++;
 }
 
-static void check_row(const struct row *row)
+static int check_row(const struct row *row)
 {
     const struct definition *definition = row->definition;
     const struct row *first = definition->preset >= 0
@@ -122,23 +146,26 @@ static void check_row(const struct row *row)
                                   : catalog.user_events[index_find(&catalog.user_names, definition->name)].first;
     int code;
 
-    if (first && first != row && row->overrides && first->definition->cores == definition->cores &&
-        strcmp(first->definition->cpu, definition->cpu) == 0) {
-        error_set("%s is already defined in %s:%d, which is tried first", definition->name, first->definition->source,
-                  first->definition->line);
-        note_fault(definition, error_text());
-    }
     /* Finding the nearest names is slow, so a file full of bad terms is not checked to its end. */
     for (int i = 0; i < definition->term_count && has_room_for_faults() && !component_info(PRESET_COMPONENT)->disabled;
          i++) {
         int status = catalog_term(row, definition->terms[i], &code);
 
-        /* A component is not started just to check a file. */
+        /* A component that is named outright is not started just to check a file. */
+        if (status == PAPI_EDELAY_INIT && !strstr(definition->terms[i], ":::"))
+            return status;
         if (status != PAPI_OK && status != PAPI_EDELAY_INIT) {
             note_fault(definition, error_text());
-            return;
+            break;
         }
     }
+    if (first && first != row && row->overrides && first->of_site == row->of_site &&
+        first->definition->cores == definition->cores && strcmp(first->definition->cpu, definition->cpu) == 0) {
+        error_set("%s is already defined in %s:%d, which is tried first", definition->name, first->definition->source,
+                  first->definition->line);
+        note_fault(definition, error_text());
+    }
+    return PAPI_OK;
 }
 
 static void identify_cores(bool for_users_file)
@@ -163,50 +190,78 @@ static int add_file(const char *path, enum origin origin)
     /* A file that cannot be read does not take the table's place. */
     if (status == PAPI_OK && origin == REPLACEMENT)
         catalog.has_table = definitions.count == 0 || definitions.rows[0]->line > 0;
-    for (int i = 0; i < definitions.count && status == PAPI_OK; i++) {
-        const struct row *row = &catalog.files->rows[i];
-
-        if (row->definition->fault)
-            note_fault(row->definition, row->definition->fault);
-        else if (row->definition->cores)
-            check_row(row);
-    }
     catalog.edition++;
     return status;
 }
 
-static void show_faults(void)
+int catalog_check_files(void)
 {
+    for (struct file *file = catalog.files; file; file = file->next) {
+        for (; file->checked < file->definitions.count; file->checked++) {
+            const struct row *row = &file->rows[file->checked];
+
+            /* Memory ran out while the file was added. */
+            if (!row->definition)
+                break;
+            if (row->definition->fault)
+                note_fault(row->definition, row->definition->fault);
+            else if (row->definition->cores && check_row(row) != PAPI_OK)
+                return PAPI_EDELAY_INIT;
+        }
+    }
     error_set_because(PAPIX_CAUSE_BAD_FILE, "%s", catalog.faults);
     if (catalog.unlisted_faults)
         error_append("\nand %d more; PAPI_VERBOSE=1 prints them", catalog.unlisted_faults);
+    return catalog.faults[0] ? PAPI_EINVAL : PAPI_OK;
+}
+
+static int add_site_files(void)
+{
+    glob_t found = {0};
+    int result = glob(SITE_EVENTS_FOLDER "/*.csv", 0, NULL, &found);
+    int status = result == GLOB_NOSPACE ? fail_no_memory() : PAPI_OK;
+
+    for (size_t i = 0; result == 0 && i < found.gl_pathc && status == PAPI_OK; i++)
+        status = add_file(found.gl_pathv[i], SITE);
+    globfree(&found);
+    return status;
+}
+
+/* Paths are parted by colons, unless the whole is the name of a file. */
+static int add_listed_files(const char *list)
+{
+    int status = PAPI_OK;
+
+    if (access(list, F_OK) == 0)
+        return add_file(list, ADDITIONS);
+    for (size_t length; status == PAPI_OK && (length = strcspn(list += strspn(list, ":"), ":")); list += length) {
+        char *path = strndup(list, length);
+
+        status = path ? add_file(path, ADDITIONS) : fail_no_memory();
+        free(path);
+    }
+    return status;
 }
 
 int catalog_load(void)
 {
-    const char *table = secure_getenv("PAPI_CSV_EVENT_FILE"), *additions = secure_getenv("PAPI_USER_EVENTS_FILE");
+    const char *table = setting_of_path("PAPI_CSV_EVENT_FILE"), *additions = setting_of_path("PAPI_USER_EVENTS_FILE");
     int status = PAPI_OK;
 
     catalog.user_names.ignores_case = true;
     identify_cores(false);
-    if (table && *table)
+    if (table)
         status = add_file(table, REPLACEMENT);
-    if (status == PAPI_OK && additions && *additions)
-        status = add_file(additions, ADDITIONS);
     if (status == PAPI_OK)
-        show_faults();
-    return status;
+        status = add_site_files();
+    return status == PAPI_OK && additions ? add_listed_files(additions) : status;
 }
 
 int catalog_add_file(const char *path)
 {
     catalog.faults[0] = '\0';
     catalog.unlisted_faults = 0;
-    int status = add_file(path, ADDITIONS);
-    if (status != PAPI_OK || !catalog.faults[0])
-        return status;
-    show_faults();
-    return PAPI_EINVAL;
+    return add_file(path, ADDITIONS);
 }
 
 void catalog_release(void)
@@ -319,7 +374,7 @@ static int code_before(const char *name, int serial, int *code)
     int preset = preset_index(name), user_event = index_find(&catalog.user_names, name);
     struct native_event *native;
 
-    if (preset >= 0 || (user_event >= 0 && catalog.user_events[user_event].first->serial < serial)) {
+    if (preset >= 0 || (user_event >= 0 && catalog.user_events[user_event].serial < serial)) {
         *code = preset >= 0 ? PAPI_PRESET_MASK | preset : PAPI_UE_MASK | user_event;
         return PAPI_OK;
     }

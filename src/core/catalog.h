@@ -11,15 +11,19 @@ struct row {
     struct row *next;
     int serial;     /* rises from row to row and from file to file; 0 in the built-in table, which comes before all */
     bool overrides; /* it is not from the table, nor from the file that replaces it */
+    bool of_site;   /* so that a user's row of the same name goes first */
 
     /* For recipes.c: for all kinds of core at once, and then for each. */
     const struct recipe *recipes[1 + MAX_CORE_KINDS];
     bool expanding;
 };
 
-/* Reads the files that the environment names. Their faults are no failure: they are left as the error's sentence. */
+/* Reads the site's files, and those that the environment names. */
 int catalog_load(void);
 int catalog_add_file(const char *path);
+
+/* PAPI_EINVAL, with a line for each fault, if the files that were just added have any. Their other rows work. */
+int catalog_check_files(void);
 void catalog_release(void);
 
 int catalog_core_count(void);

@@ -1,23 +1,13 @@
 #include "core/counting.h"
 
-#include "core/overflow.h"
 #include "core/registry.h"
+#include "core/triggers.h"
 
 int counting_check_bound(const struct eventset *set)
 {
     if (set->contents.component == UNBOUND)
         return fail(PAPI_ENOCMP, "event set %d has no event, and so no component; add an event first", set->handle);
     return PAPI_OK;
-}
-
-static const struct counter_calls *calls_for_this_thread(const struct eventset *set)
-{
-    return set->opened_by == arch_thread() ? set->counters->own_thread : set->counters->any_thread;
-}
-
-static void close_direct_route(const struct eventset *set)
-{
-    slots[set->handle].direct = (struct direct_calls){0};
 }
 
 static inline void count_running(const struct eventset *set, int change)
@@ -33,66 +23,83 @@ static inline void count_running(const struct eventset *set, int change)
                           memory_order_relaxed);
 }
 
-static void clear_offsets(struct eventset *set)
+static OUT_OF_LINE void forget_last_run(struct eventset *set)
 {
     for (int i = 0; i < set->contents.count; i++)
         set->contents.members[i].offset = 0;
-    set->has_offsets = false;
+    set->losses = 0;
+    if (set->opened.route == ROUTE_WRITTEN)
+        set->opened.route = ROUTE_DIRECT;
 }
 
 const struct counter_calls *counting_mark_running(struct eventset *set)
 {
     const struct counter_calls *calls = calls_for_this_thread(set);
 
-    if (UNLIKELY(set->has_offsets))
-        clear_offsets(set);
-    if (LIKELY(set->is_direct)) {
-        slots[set->handle].counters = set->counters;
-        slots[set->handle].direct = (struct direct_calls){calls->reset, calls->stop, calls->read, calls->take};
+    if (UNLIKELY(set->opened.route != ROUTE_DIRECT))
+        forget_last_run(set);
+    if (LIKELY(set->opened.route == ROUTE_DIRECT)) {
+        set->slot->counters = set->opened.counters;
+        set->slot->direct = (struct direct_calls){calls->reset, calls->stop, calls->read, calls->take};
     }
     count_running(set, 1);
-    set->running = set->has_measured = true;
+    set->state = SET_RUNNING;
     return calls;
 }
 
 inline void counting_mark_stopped(struct eventset *set)
 {
-    close_direct_route(set);
+    set->slot->direct = (struct direct_calls){0};
     count_running(set, -1);
-    set->running = false;
+    set->state = SET_STOPPED;
 }
 
 int counting_start_with_triggers(struct eventset *set)
 {
-    int status = overflow_prepare(set);
+    int status = triggers_prepare(set);
 
     if (status != PAPI_OK)
         return status;
-    status = counting_mark_running(set)->start(set->counters);
+    status = counting_mark_running(set)->start(set->opened.counters);
     if (status == PAPI_OK) {
-        overflow_arm(set);
+        triggers_arm(set);
     } else {
-        overflow_disarm(set);
+        triggers_disarm(set);
         counting_mark_stopped(set);
     }
     return status;
 }
 
 /* Terms are not read at quite the same instant, and estimates are rough, so a difference can dip below 0. */
-static inline long long value_of(const struct eventset *set, const struct member *member, const long long *natives)
+inline long long member_formula(const struct eventset *set, const struct member *member, const long long *natives)
 {
     const struct recipe *recipe = member->recipe;
+    long long value;
 
-    if (!recipe->formula)
-        return number_sum(natives[member->positions[0]], member->offset, member->number);
-    if (member->number == PAPI_DATATYPE_FP64)
+    if (UNLIKELY(member->number == PAPI_DATATYPE_FP64))
         return number_from_double(
             formula_evaluate_mixed(recipe->formula, natives, member->positions, recipe->facts->numbers, recipe->max_hz),
             member->number);
-    long long value = formula_evaluate(recipe->formula, natives, member->positions, recipe->max_hz);
-    if (value < 0 && (IS_PRESET(member->code) || set->contents.scope.multiplex))
-        value = 0;
-    return wrapping_sum(value, member->offset);
+    if (!formula_take_shortcut(&member->shortcut, natives, &value))
+        value = formula_evaluate(recipe->formula, natives, member->positions, recipe->max_hz);
+    return value < 0 && (IS_PRESET(member->code) || set->contents.scope.multiplex) ? 0 : value;
+}
+
+static inline long long value_of(const struct eventset *set, const struct member *member, const long long *natives)
+{
+    long long value = member->recipe->formula ? member_formula(set, member, natives) : natives[member->positions[0]];
+
+    return member->offset ? number_sum(value, member->offset, member->number) : value;
+}
+
+static int check_losses(const struct eventset *set)
+{
+    if (LIKELY(!set->losses))
+        return PAPI_OK;
+    return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_ECLOST,
+                        "an overflow handler of event set %d did not return, and the set stayed paused until the next "
+                        "call; let the handler return, or use PAPI_OVERFLOW_FORCE_SW",
+                        set->handle);
 }
 
 static OUT_OF_LINE int evaluate_last(struct eventset *set, long long *values)
@@ -100,11 +107,11 @@ static OUT_OF_LINE int evaluate_last(struct eventset *set, long long *values)
     for (int i = 0; i < set->contents.count; i++) {
         struct member *member = &set->contents.members[i];
 
-        member->value = value_of(set, member, set->last_natives);
+        member->value = value_of(set, member, set->opened.last_natives);
         if (values)
             values[i] = member->value;
     }
-    return PAPI_OK;
+    return set->stop_status = check_losses(set);
 }
 
 int counting_finish_stop(struct eventset *set, int status, long long *values)
@@ -114,10 +121,10 @@ int counting_finish_stop(struct eventset *set, int status, long long *values)
     if (UNLIKELY(status != PAPI_OK))
         return status;
     struct member *members = set->contents.members;
-    long long *natives = set->last_natives;
+    long long *natives = set->opened.last_natives;
     size_t count = (size_t)set->contents.count;
 
-    if (UNLIKELY(!set->is_direct || set->has_offsets))
+    if (UNLIKELY(set->opened.route != ROUTE_DIRECT))
         return evaluate_last(set, values);
     /* With no array of the program's, the copy goes nowhere. */
     values = values ? values : natives;
@@ -126,106 +133,143 @@ int counting_finish_stop(struct eventset *set, int status, long long *values)
     return PAPI_OK;
 }
 
-static int last_values(const struct eventset *set, long long *values)
+static void give(const struct member *member, long long value, long long *place, bool add)
+{
+    *place = add ? number_sum(*place, value, member->number) : value;
+}
+
+static int last_values(const struct eventset *set, long long *values, bool add)
 {
     if (set->stop_status != PAPI_OK)
         return fail(set->stop_status, "event set %d has no values, because its last stop failed; start it again",
                     set->handle);
     for (int i = 0; i < set->contents.count && values; i++)
-        values[i] = set->contents.members[i].value;
+        give(&set->contents.members[i], set->contents.members[i].value, &values[i], add);
     return counting_check_bound(set);
 }
 
 int counting_stop(struct eventset *set, long long *values)
 {
-    if (!set->running)
+    if (!set_is_running(set))
         return fail(set->contents.component == UNBOUND ? PAPI_ENOCMP : PAPI_ENOTRUN,
                     "event set %d is not running; call PAPI_start first", set->handle);
-    if (!set->counters) {
-        set->running = false;
-        return last_values(set, values);
+    if (set->state == SET_ORPHANED) {
+        set->state = SET_IDLE;
+        return last_values(set, values, false);
     }
     /* First, or a late signal would switch the counters back on. */
-    if (set->has_triggers)
-        overflow_disarm(set);
-    return counting_finish_stop(set, calls_for_this_thread(set)->stop(set->counters, set->last_natives), values);
+    if (set->opened.route == ROUTE_TRIGGERS) {
+        triggers_check_handler(set);
+        triggers_check_delivery(set);
+        triggers_disarm(set);
+    }
+    return counting_finish_stop(set, calls_for_this_thread(set)->stop(set->opened.counters, set->opened.last_natives),
+                                values);
 }
 
-static bool is_counting(const struct eventset *set)
+enum sampling { READ, PEEK, ACCUM, RESET };
+
+/* The value that was just taken becomes the member's zero. */
+static void move_zero(struct member *member, long long taken)
 {
-    return set->running && set->counters;
+    if (member->trigger.threshold && !member->is_level)
+        member->trigger.due = wrapping_sum(member->trigger.due, -value_as_integer(member, taken));
+    member->offset = member->value = 0;
+    member->kept = (struct reading){0};
 }
 
-static int sample(struct eventset *set, bool take, long long *values)
+/* The program sees no value of a peek or a reset, so an event that has not been counted yet is no cause to warn. */
+static int read_quietly(struct counters *counters, const struct counter_calls *calls, long long *natives)
 {
-    long long natives[MAX_NATIVES];
+    bool warned = atomic_load_explicit(&counters->warned, memory_order_relaxed);
 
-    if (!is_counting(set))
-        return last_values(set, values);
-    const struct counter_calls *calls = calls_for_this_thread(set);
-    int status = (take ? calls->take : calls->read)(set->counters, natives);
-    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++)
-        values[i] = value_of(set, &set->contents.members[i], natives);
+    atomic_store_explicit(&counters->warned, true, memory_order_relaxed);
+    int status = calls->read(counters, natives);
+    atomic_store_explicit(&counters->warned, warned, memory_order_relaxed);
     return status;
 }
 
-static int sample_quietly(struct eventset *set, bool take, long long *values)
+static ALWAYS_INLINE int sample(struct eventset *set, enum sampling how, long long *values)
 {
-    if (!is_counting(set))
-        return last_values(set, values);
-    bool warned = atomic_load_explicit(&set->counters->warned, memory_order_relaxed);
-    atomic_store_explicit(&set->counters->warned, true, memory_order_relaxed);
-    int status = sample(set, take, values);
-    atomic_store_explicit(&set->counters->warned, warned, memory_order_relaxed);
+    const struct counter_calls *calls = calls_for_this_thread(set);
+    struct counters *counters = set->opened.counters;
+    long long natives[set->opened.native_count];
+    int status = PAPI_OK;
+
+    if (UNLIKELY(set->opened.route == ROUTE_TRIGGERS) && how != PEEK) {
+        triggers_check_handler(set);
+        status = how == RESET ? PAPI_OK : check_losses(set);
+    }
+    if (status == PAPI_OK)
+        status = how == READ    ? calls->read(counters, natives)
+                 : how == ACCUM ? calls->take(counters, natives)
+                                : read_quietly(counters, calls, natives);
+    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
+        struct member *member = &set->contents.members[i];
+        long long value = value_of(set, member, natives);
+
+        if (how != RESET)
+            give(member, value, &values[i], how == ACCUM);
+        if (how == ACCUM || how == RESET)
+            move_zero(member, value);
+    }
     return status;
 }
 
 int counting_read(struct eventset *set, long long *values)
 {
-    return sample(set, false, values);
+    return LIKELY(set->state == SET_RUNNING) ? sample(set, READ, values) : last_values(set, values, false);
 }
 
 int counting_peek(struct eventset *set, long long *values)
 {
-    return sample_quietly(set, false, values);
+    return set->state == SET_RUNNING ? sample(set, PEEK, values) : last_values(set, values, false);
 }
 
-/* The values that were just taken become the members' zero. */
-static void move_zero(struct eventset *set, const long long *taken)
+static void clear_members(struct eventset *set)
 {
-    for (int i = 0; i < set->contents.count; i++) {
-        struct member *member = &set->contents.members[i];
-
-        member->trigger.due = wrapping_sum(member->trigger.due, -taken[i]);
-        member->offset = member->value = 0;
-    }
+    for (int i = 0; i < set->contents.count; i++)
+        move_zero(&set->contents.members[i], 0);
+    if (set->state == SET_STOPPED)
+        set->state = SET_IDLE;
 }
 
 int counting_accum(struct eventset *set, long long *values)
 {
-    long long taken[MAX_NATIVES];
-    int status = sample(set, true, taken);
-
-    if (status != PAPI_OK)
-        return status;
-    for (int i = 0; i < set->contents.count; i++)
-        values[i] = wrapping_sum(values[i], taken[i]);
-    move_zero(set, taken);
-    return PAPI_OK;
+    if (set->state == SET_RUNNING)
+        return sample(set, ACCUM, values);
+    int status = last_values(set, values, true);
+    if (status == PAPI_OK)
+        clear_members(set);
+    return status;
 }
 
 int counting_reset(struct eventset *set)
 {
-    long long taken[MAX_NATIVES];
+    int status = counting_check_bound(set);
 
-    if (!is_counting(set))
+    /* Only overflow needs the values that are dropped, to keep its phase. */
+    if (set->state == SET_RUNNING && set->opened.route == ROUTE_TRIGGERS)
+        sample(set, RESET, NULL);
+    if (set->state == SET_RUNNING)
+        status = calls_for_this_thread(set)->reset(set->opened.counters);
+    if (status != PAPI_OK)
+        return status;
+    clear_members(set);
+    set->losses = 0;
+    if (set->state != SET_RUNNING)
         set->stop_status = PAPI_OK;
-    int status = sample_quietly(set, false, taken);
-    if (is_counting(set))
-        status = calls_for_this_thread(set)->reset(set->counters);
-    if (status == PAPI_OK)
-        move_zero(set, taken);
-    return status;
+    return PAPI_OK;
+}
+
+/* A level has no zero to move, but its component may let it be set. */
+static int write_level(const struct eventset *set, const struct member *member, long long value)
+{
+    const struct component_calls *calls = component_at(set->contents.component)->calls;
+
+    if (!calls->write || member->recipe->formula || !set->opened.counters)
+        return PAPI_OK;
+    return calls->write(set->opened.counters, member->positions[0], value);
 }
 
 int counting_write(struct eventset *set, const long long *values)
@@ -235,51 +279,20 @@ int counting_write(struct eventset *set, const long long *values)
 
     if (status != PAPI_OK)
         return status;
-    close_direct_route(set);
-    set->has_offsets = true;
-    for (int i = 0; i < set->contents.count; i++) {
+    set->slot->direct = (struct direct_calls){0};
+    if (set->opened.route == ROUTE_DIRECT)
+        set->opened.route = ROUTE_WRITTEN;
+    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
         struct member *member = &set->contents.members[i];
 
-        /* A level has no zero to move. */
-        if (member->is_level)
+        if (member->is_level) {
+            status = write_level(set, member, values[i]);
             continue;
+        }
         member->value = values[i];
-        member->offset = (long long)((unsigned long long)values[i] - (unsigned long long)value_of(set, member, zeros));
-        member->trigger.due = wrapping_sum(member->trigger.due, values[i]);
+        if (set->state == SET_RUNNING)
+            member->offset = number_difference(values[i], value_of(set, member, zeros), member->number);
+        member->trigger.due = wrapping_sum(member->trigger.due, value_as_integer(member, values[i]));
     }
-    return PAPI_OK;
-}
-
-int counting_read_raw(struct eventset *set, PAPIX_reading_t *readings)
-{
-    PAPIX_reading_t natives[MAX_NATIVES];
-    long long counts[MAX_NATIVES];
-    size_t size = readings->size;
-    int status = set->has_measured ? calls_for_this_thread(set)->read_raw(set->counters, natives) : PAPI_OK;
-
-    for (int i = 0; i < set->native_count && set->has_measured && status == PAPI_OK; i++)
-        counts[i] = natives[i].count;
-    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
-        const struct member *member = &set->contents.members[i];
-        struct reading whole = set->has_measured ? reading_from(&natives[member->positions[0]]) : member->kept;
-
-        for (int k = 1; set->has_measured && k < member->recipe->count; k++)
-            whole.flags |= natives[member->positions[k]].flags;
-        if (set->has_measured && member->recipe->formula)
-            whole.count = formula_evaluate(member->recipe->formula, counts, member->positions, member->recipe->max_hz);
-        *(PAPIX_reading_t *)((char *)readings + (size_t)i * size) =
-            (PAPIX_reading_t){size, whole.count, whole.wanted_ns, whole.running_ns, whole.flags};
-    }
-    return status;
-}
-
-int counting_coverage(struct eventset *set, double *shares)
-{
-    PAPIX_reading_t readings[MAX_NATIVES];
-
-    readings[0].size = sizeof *readings;
-    int status = counting_read_raw(set, readings);
-    for (int i = 0; i < set->contents.count && status == PAPI_OK; i++)
-        shares[i] = reading_coverage(reading_from(&readings[i]));
     return status;
 }

@@ -2,12 +2,28 @@
 #ifndef CORE_COUNTING_H
 #define CORE_COUNTING_H
 
-#include "core/eventset.h"
+#include "core/set.h"
 
 static inline long long wrapping_sum(long long one, long long other)
 {
     return (long long)((unsigned long long)one + (unsigned long long)other);
 }
+
+static inline const struct counter_calls *calls_for_this_thread(const struct eventset *set)
+{
+    return set->opened_by == arch_thread() ? set->opened.counters->own_thread : set->opened.counters->any_thread;
+}
+
+/* Thresholds are whole numbers. */
+static inline long long value_as_integer(const struct member *member, long long value)
+{
+    return member->number == PAPI_DATATYPE_FP64
+               ? number_from_double(number_to_double(value, member->number), PAPI_DATATYPE_INT64)
+               : value;
+}
+
+/* The value of a member that has a formula, less any offset. */
+long long member_formula(const struct eventset *set, const struct member *member, const long long *natives);
 
 int counting_check_bound(const struct eventset *set);
 
@@ -17,7 +33,7 @@ static inline bool counting_can_start(const struct eventset *set)
 {
     const struct thread *thread = set->thread;
 
-    return !set->running && set->counters && !set->contents.start_on_exec &&
+    return !set_is_running(set) && set->opened.counters && !set->contents.start_on_exec &&
            (atomic_load_explicit(&thread->running_sets, memory_order_relaxed) == 0 ||
             set->serial >= thread->newest_started || !set->counted);
 }
@@ -40,8 +56,6 @@ int counting_read(struct eventset *set, long long *values);
 int counting_accum(struct eventset *set, long long *values);
 int counting_reset(struct eventset *set);
 int counting_write(struct eventset *set, const long long *values);
-int counting_read_raw(struct eventset *set, PAPIX_reading_t *readings);
-int counting_coverage(struct eventset *set, double *shares);
 
 /* A read whose values the program does not see, so that an event that has not been counted yet is no cause to warn. */
 int counting_peek(struct eventset *set, long long *values);

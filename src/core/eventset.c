@@ -5,51 +5,69 @@
 
 #include "core/counting.h"
 #include "core/overflow.h"
+#include "core/readings.h"
 #include "core/registry.h"
 #include "core/request.h"
+#include "core/signals.h"
+#include "core/triggers.h"
 
 static struct eventset *all_sets;
 static unsigned long openings;
 
 static const struct contents nothing = {.component = UNBOUND, .scope.cpu = -1};
 
-static void set_thread(struct eventset *set, struct thread *thread)
+/* The calling thread, ready for hand_over. */
+static int next_owner(struct thread **thread)
 {
+    int status = thread_record(thread);
+
+    return status == PAPI_OK ? slot_reserve(&(*thread)->spare_slots) : status;
+}
+
+static void give_up_slot(struct eventset *set)
+{
+    slot_retire(set->slot, set->thread ? &set->thread->spare_slots : NULL);
     if (set->thread)
         set->thread->set_count--;
-    if (thread)
+}
+
+static void hand_over(struct eventset *set, struct thread *thread)
+{
+    if (set->thread != thread) {
+        if (set->slot)
+            give_up_slot(set);
+        set->thread = thread;
         thread->set_count++;
-    set->thread = thread;
-    slots[set->handle].owner = thread ? arch_thread() : 0;
+        set->slot = slot_take(&thread->spare_slots);
+        set->slot->set = set;
+        slots[set->handle] = set->slot;
+    }
+    set->slot->owner = arch_thread();
 }
 
 int eventset_create(int *handle)
 {
     struct thread *thread;
-    int status = thread_record(&thread);
+    int status = next_owner(&thread), free_handle = status == PAPI_OK ? slots_free_handle() : status;
 
-    if (status != PAPI_OK)
-        return status;
+    if (free_handle < 0)
+        return free_handle;
     struct eventset *set = malloc(sizeof *set);
     if (!set)
         return fail_no_memory();
-    *set = (struct eventset){
-        .handle = slot_take(set), .contents = nothing, .next = all_sets, .link = &all_sets, .timer = -1};
-    if (set->handle < 0) {
-        free(set);
-        return PAPI_ECOUNT;
-    }
+    *set =
+        (struct eventset){.handle = free_handle, .contents = nothing, .next = all_sets, .link = &all_sets, .timer = -1};
     if (all_sets)
         all_sets->link = &set->next;
     all_sets = set;
-    set_thread(set, thread);
+    hand_over(set, thread);
     *handle = set->handle;
     return PAPI_OK;
 }
 
 int eventset_find(int handle, struct eventset **set)
 {
-    *set = (unsigned)handle < MAX_SETS ? slots[handle].set : NULL;
+    *set = (unsigned)handle < MAX_SETS && slots[handle] ? slots[handle]->set : NULL;
     if (*set)
         return PAPI_OK;
     return fail(PAPI_ENOEVST,
@@ -60,20 +78,7 @@ int eventset_find(int handle, struct eventset **set)
 
 static int evict_owner(const struct eventset *set)
 {
-    if (!set->thread || set->thread == thread_current())
-        return PAPI_OK;
-    if (slot_disown(set->handle))
-        slots_fence();
-    return slot_await(set->handle)
-               ? PAPI_OK
-               : fail(PAPI_EISRUN, "another thread is in a call on event set %d; let it finish", set->handle);
-}
-
-static void close_counters(struct eventset *set)
-{
-    if (set->counters)
-        component_at(set->contents.component)->calls->close(set->counters);
-    set->counters = NULL;
+    return !set->thread || set->thread == thread_current() ? PAPI_OK : slot_evict(set->slot, set->thread->tid);
 }
 
 static bool has_profile(const struct contents *contents, const struct profile *profile)
@@ -87,16 +92,14 @@ static bool has_profile(const struct contents *contents, const struct profile *p
 /* Frees all that the successor does not take over. */
 static void release_contents(struct eventset *set, const struct contents *successor)
 {
-    close_counters(set);
+    request_close(set->contents.component, &set->opened);
     for (int i = 0; i < set->contents.count; i++)
         if (set->contents.members[i].trigger.profile &&
             !has_profile(successor, set->contents.members[i].trigger.profile))
             free(set->contents.members[i].trigger.profile);
-    if (set->has_triggers)
-        overflow_release_signal();
+    if (has_triggers(&set->contents))
+        signal_release();
     free(set->contents.members);
-    free(set->positions);
-    free(set->last_natives);
 }
 
 static void unlist(struct eventset *set)
@@ -104,16 +107,22 @@ static void unlist(struct eventset *set)
     *set->link = set->next;
     if (set->next)
         set->next->link = set->link;
-    if (set->thread)
-        set->thread->set_count--;
-    /* In a child that no fork handler ran in, the slot may be a new set's. */
-    if (slots[set->handle].set == set || !slots[set->handle].set)
-        slot_free(set->handle);
+    /* In a child that no fork handler ran in, the handle may be a new set's. */
+    if (slots[set->handle] == set->slot || !slots[set->handle])
+        slots_release_handle(set->handle);
+}
+
+static void release(struct eventset *set)
+{
+    give_up_slot(set);
+    release_contents(set, &nothing);
+    free(set);
 }
 
 static int check_stopped(const struct eventset *set)
 {
-    return set->running ? fail(PAPI_EISRUN, "event set %d is running; call PAPI_stop first", set->handle) : PAPI_OK;
+    return set_is_running(set) ? fail(PAPI_EISRUN, "event set %d is running; call PAPI_stop first", set->handle)
+                               : PAPI_OK;
 }
 
 int eventset_destroy(struct eventset *set)
@@ -127,8 +136,7 @@ int eventset_destroy(struct eventset *set)
     if (status != PAPI_OK)
         return status;
     unlist(set);
-    release_contents(set, &nothing);
-    free(set);
+    release(set);
     return PAPI_OK;
 }
 
@@ -176,62 +184,53 @@ int eventset_member(const struct contents *contents, int code)
     return -1;
 }
 
-static bool has_triggers(const struct contents *contents)
+/* The values of a stopped set outlive its counters, so their readings must too. */
+static void keep_readings(struct eventset *set, struct contents *into)
 {
-    for (int i = 0; i < contents->count; i++)
-        if (contents->members[i].trigger.threshold)
-            return true;
-    return false;
-}
+    static PAPIX_reading_t readings[MAX_NATIVES]; /* the lock guards it */
 
-/* The values of a stopped set outlive its counters, so their coverage must too. */
-static void keep_coverage(struct eventset *set, struct contents *into)
-{
-    PAPIX_reading_t readings[MAX_NATIVES];
-
-    readings[0].size = sizeof *readings;
-    if (!set->has_measured || counting_read_raw(set, readings) != PAPI_OK)
+    readings->size = sizeof *readings;
+    if (set->state != SET_STOPPED || readings_of_set(set, readings, NULL) != PAPI_OK)
         return;
-    for (int i = 0; i < set->contents.count; i++)
-        if (eventset_member(into, set->contents.members[i].code) >= 0)
-            into->members[eventset_member(into, set->contents.members[i].code)].kept = reading_from(&readings[i]);
+    for (int i = 0; i < set->contents.count; i++) {
+        int index = eventset_member(into, set->contents.members[i].code);
+
+        if (index >= 0)
+            into->members[index].kept = reading_from(&readings[i]);
+    }
 }
 
 int eventset_commit(struct eventset *set, struct contents *draft)
 {
-    bool triggers = has_triggers(draft);
     struct opened opened = {0};
     struct thread *thread;
-    int status = thread_record(&thread);
+    int status = next_owner(&thread);
 
     if (status == PAPI_OK)
         status = evict_owner(set);
-    if (status == PAPI_OK && triggers)
-        status = overflow_acquire_signal();
-    if (status == PAPI_OK && (status = request_open(draft, thread->tid, &opened)) != PAPI_OK && triggers)
-        overflow_release_signal();
+    if (status == PAPI_OK && has_triggers(draft))
+        status = overflow_listen();
+    if (status == PAPI_OK && (status = request_open(draft, thread->tid, &opened)) != PAPI_OK && has_triggers(draft))
+        signal_release();
     if (status != PAPI_OK) {
         eventset_abandon(draft);
         return status;
     }
-    keep_coverage(set, draft);
+    keep_readings(set, draft);
+    /* The thread's own signal handler must not find the set half changed. */
+    set->slot->owner = 0;
     release_contents(set, draft);
     set->contents = *draft;
-    set->counters = opened.counters;
-    set->positions = opened.positions;
-    set->native_count = opened.native_count;
-    set->last_natives = opened.natives;
-    set->is_direct = opened.is_direct && !triggers && opened.counters->never_warns;
-    set->has_triggers = triggers;
+    set->opened = opened;
+    set->state = SET_IDLE;
     set->counted = draft->scope.granularity == PAPI_GRN_THR && !draft->scope.attached ? thread : NULL;
-    set->has_measured = false;
     set->opened_by = arch_thread();
     set->serial = ++openings;
-    if (set->counters)
-        set->counters->warned = set->knows_coverage;
+    if (opened.counters)
+        opened.counters->warned = set->knows_coverage;
     if (draft->count == 0)
         set->stop_status = PAPI_OK;
-    set_thread(set, thread);
+    hand_over(set, thread);
     return PAPI_OK;
 }
 
@@ -250,14 +249,14 @@ int eventset_prepare_start(struct eventset *set, bool start_on_exec)
             fail(PAPI_EINVAL, "event set %d is not attached to a process that will call exec; call PAPI_attach first",
                  set->handle);
     if (status == PAPI_OK)
-        status = thread_record(&thread);
+        status = next_owner(&thread);
     if (status != PAPI_OK)
         return status;
     /* Reopening would lose a target that has exited, and the children that have inherited the counters. */
-    if (!start_on_exec && !set->contents.start_on_exec && !set->counted && set->counters) {
+    if (!start_on_exec && !set->contents.start_on_exec && !set->counted && set->opened.counters) {
         status = evict_owner(set);
         if (status == PAPI_OK)
-            set_thread(set, thread);
+            hand_over(set, thread);
         return status;
     }
     status = eventset_draft(set, &draft);
@@ -265,52 +264,50 @@ int eventset_prepare_start(struct eventset *set, bool start_on_exec)
     return status == PAPI_OK ? eventset_commit(set, &draft) : status;
 }
 
+static void close_with_thread(struct eventset *set)
+{
+    enum set_state next = set->state == SET_RUNNING ? SET_ORPHANED : SET_IDLE;
+
+    if (set->state == SET_RUNNING)
+        counting_stop(set, NULL);
+    keep_readings(set, &set->contents);
+    request_close(set->contents.component, &set->opened);
+    set->state = next;
+}
+
 void eventsets_leave_thread(struct thread *thread)
 {
     for (struct eventset *set = all_sets; set && thread->set_count > 0; set = set->next) {
         if (set->thread != thread)
             continue;
-        if (set->running)
-            overflow_disarm(set);
-        if (set->counted && set->counters) {
-            bool was_running = set->running;
-
-            if (was_running)
-                counting_stop(set, NULL);
-            keep_coverage(set, &set->contents);
-            close_counters(set);
-            set->has_measured = false;
-            set->running = was_running;
-        }
-        slots[set->handle].direct = (struct direct_calls){0};
+        triggers_disarm(set);
+        if (set->counted && set->opened.counters)
+            close_with_thread(set);
+        set->slot->owner = 0;
+        set->slot->direct = (struct direct_calls){0};
         set->opened_by = 0;
-        set->counted = NULL;
-        set_thread(set, NULL);
+        set->thread = set->counted = NULL;
+        thread->set_count--;
     }
+    slots_recycle(&thread->spare_slots);
 }
 
-void eventsets_release_all(bool others_live)
+bool eventsets_release_all(bool others_live)
 {
-    bool evicted = false;
+    bool all_freed = true;
 
-    for (const struct eventset *set = all_sets; set; set = set->next)
-        evicted |= slot_disown(set->handle);
-    if (evicted && others_live)
-        slots_fence();
     for (struct eventset *set; (set = all_sets);) {
-        bool in_use = others_live && set->thread && set->thread != thread_current() && !slot_await(set->handle);
+        bool in_use = others_live && evict_owner(set) != PAPI_OK;
 
-        if (!others_live) {
-            slots[set->handle].depth = 0;
+        if (!others_live)
             set->timer = -1;
-        }
         if (set->thread)
             set->thread->running_sets = 0;
-        overflow_disarm(set);
+        triggers_disarm(set);
         unlist(set);
-        if (in_use)
-            continue;
-        release_contents(set, &nothing);
-        free(set);
+        if (!in_use)
+            release(set);
+        all_freed &= !in_use;
     }
+    return all_freed;
 }

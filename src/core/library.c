@@ -40,15 +40,16 @@ static int prepare_process(void)
 static void release_everything(void)
 {
     void *unused[MAX_COMPONENTS];
+    bool all_freed = eventsets_release_all(true);
 
-    eventsets_release_all(true);
     recipes_release();
     catalog_release();
     natives_release();
     components_stop(unused);
     threads_release();
     library_unlock();
-    components_unload(unused);
+    if (all_freed)
+        components_unload(unused);
     library_lock();
 }
 

@@ -2,24 +2,40 @@
 
 #include <pthread.h>
 
-/* Not a recursive mutex, which a forked child could not release: its thread has another id. */
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local int depth, cancel_state;
+#include "os/mutex.h"
+
+static struct mutex mutex;
+
+/* The holder's: how many times over it has the lock beyond the first, and its setting to restore. */
+static int again, cancel_state;
 
 void library_lock(void)
 {
-    if (depth++ > 0)
+    int before;
+
+    if (mutex_is_mine(&mutex)) {
+        again++;
         return;
+    }
     /* Opening a file is a cancellation point, and a cancelled thread would keep the lock for ever. */
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    pthread_mutex_lock(&mutex);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before);
+    mutex_lock(&mutex);
+    cancel_state = before;
 }
 
 void library_unlock(void)
 {
-    if (depth == 1) {
-        pthread_mutex_unlock(&mutex);
-        pthread_setcancelstate(cancel_state, NULL);
+    int before = cancel_state;
+
+    if (again > 0) {
+        again--;
+        return;
     }
-    depth--;
+    mutex_unlock(&mutex);
+    pthread_setcancelstate(before, NULL);
+}
+
+bool library_is_locked_here(void)
+{
+    return mutex_is_mine(&mutex);
 }

@@ -2,7 +2,10 @@
 #ifndef CORE_LOCK_H
 #define CORE_LOCK_H
 
+#include <stdbool.h>
+
 void library_lock(void);
 void library_unlock(void);
+bool library_is_locked_here(void);
 
 #endif

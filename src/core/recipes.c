@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "core/registry.h"
+#include "os/clock.h"
 #include "os/machine.h"
+#include "os/perf_abi.h"
 
 enum { ALL_KINDS = -1, MAX_NESTING = 64, MOST_SUGGESTIONS = 6 };
 
@@ -157,7 +159,7 @@ static bool adds_each_term(const struct recipe *recipe)
 {
     static const long long values[] = {0, 1000000};
     int positions[MAX_NATIVES] = {0};
-    bool adds = formula_is_linear(recipe->formula);
+    bool adds = recipe->is_linear;
 
     for (int i = 0; i < recipe->count && adds; i++) {
         positions[i] = 1;
@@ -199,6 +201,7 @@ static int combine(const struct formula *formula, const struct recipe *const *pa
         return status;
     }
     recipe->component = parts[0]->component;
+    recipe->is_linear = formula_is_linear(recipe->formula);
     recipe->adds_terms = adds_each_term(recipe);
     recipe->max_hz = formula_uses_clock_rate(recipe->formula) ? machine_max_mhz() * 1000000LL : 0;
     if (formula_is_first_term(recipe->formula)) {
@@ -228,10 +231,55 @@ static int resolve_term(const struct row *row, const char *term, int kind, const
     return status == PAPI_OK ? recipe_of_native(native, recipe) : status;
 }
 
+static bool is_hardware(const struct recipe *recipe)
+{
+    const struct core_calls *cores = component_at(recipe->component)->cores;
+    const struct scope scope = component_own_scope(recipe->component);
+    PAPIX_encoding_t encoding = {0};
+    struct perf_event_attr attr;
+
+    if (!cores ||
+        cores->encode(&(struct native_request){.name = recipe->terms[0].native->name}, &scope, &encoding, 1) < 1)
+        return false;
+    memcpy(&attr, encoding.attr, sizeof attr);
+    return attr.type != PERF_TYPE_SOFTWARE && attr.type != PERF_TYPE_TRACEPOINT;
+}
+
+/* The first term of a per-second event is its clock. Cycles come at no fixed rate, so the time in which they were
+ * counted takes their place. *timed is the formula with that clock's rate in it; it stays NULL where the formula is
+ * to use the CPU's top rate. */
+static int settle_clock(const struct definition *definition, const struct recipe **parts, struct formula **timed)
+{
+    bool per_second = definition->type == DERIVED_PS || definition->type == DERIVED_ADD_PS;
+    const struct facts *facts;
+    struct native_event *clock;
+    char *text = NULL;
+    int status = recipe_facts(parts[0], &facts);
+
+    if (status == PAPI_OK && per_second && !facts->type.clock_hz && is_hardware(parts[0]) &&
+        (status = native_named("perf::TASK-CLOCK", &clock)) == PAPI_OK &&
+        (status = recipe_of_native(clock, &parts[0])) == PAPI_OK)
+        status = recipe_facts(parts[0], &facts);
+    if (status != PAPI_OK)
+        return status;
+    if (!per_second || !facts->type.clock_hz)
+        return clock_states_max_mhz() ? PAPI_OK
+                                      : fail_because(PAPIX_CAUSE_NOT_ON_THIS_CPU, PAPI_ENOEVNT,
+                                                     "%s needs the CPU's clock rate, which this kernel does not tell; "
+                                                     "divide by perf::TASK-CLOCK, which counts nanoseconds",
+                                                     definition->name);
+    status = formula_infix(definition->formula, facts->type.clock_hz, &text);
+    if (status == PAPI_OK)
+        status = formula_compile(DERIVED_INFIX, text, definition->term_count, timed);
+    free(text);
+    return status;
+}
+
 static int expand(struct row *row, int kind, struct recipe **recipe)
 {
     const struct definition *definition = row->definition;
     const struct recipe *parts[MAX_TERMS] = {0};
+    struct formula *timed = NULL;
     bool all_native = true;
     int status = PAPI_OK;
 
@@ -250,8 +298,12 @@ static int expand(struct row *row, int kind, struct recipe **recipe)
     }
     nesting--;
     row->expanding = false;
+    if (status == PAPI_OK && formula_uses_clock_rate(definition->formula))
+        status = settle_clock(definition, parts, &timed);
     if (status == PAPI_OK)
-        status = combine(definition->formula, parts, definition->term_count, false, recipe);
+        status = combine(timed ? timed : definition->formula, parts, definition->term_count, false, recipe);
+    all_native &= !timed;
+    formula_free(timed);
     if (status != PAPI_OK)
         return status;
     (*recipe)->definition = definition;
@@ -328,6 +380,32 @@ static int refuse_undefined(int code, int kind)
                         catalog_name(code), hybrid ? core->kernel_pmu : "", hybrid ? " of " : "", core->cpu.name);
 }
 
+/* Where the kinds of core have different notes, each under its PMU's name. A sum is approximate if any part is. */
+static int join_notes(struct row *const *rows, char **joined)
+{
+    static const char approximate[] = "Approximate";
+    char text[PAPI_HUGE_STR_LEN] = "";
+    const char *first = NULL;
+    bool alike = true, is_approximate = false;
+
+    for (int kind = 0; kind < catalog_core_count(); kind++) {
+        if (!rows[kind])
+            continue;
+        const char *note = rows[kind]->definition->note;
+        first = first ? first : note;
+        alike &= strcmp(note, first) == 0;
+        is_approximate |= strncmp(note, approximate, sizeof approximate - 1) == 0;
+        if (*note)
+            snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s: %s", *text ? " | " : "",
+                     catalog_core(kind)->kernel_pmu, note);
+    }
+    if (!alike && asprintf(joined, "%s%s", is_approximate ? "Approximate: " : "", text) < 0) {
+        *joined = NULL;
+        return fail_no_memory();
+    }
+    return PAPI_OK;
+}
+
 static int sum_kinds(struct row *const *rows, bool complete, const struct recipe **found)
 {
     const struct recipe *parts[MAX_CORE_KINDS];
@@ -359,6 +437,10 @@ static int sum_kinds(struct row *const *rows, bool complete, const struct recipe
         return status;
     recipe->definition = definition;
     recipe->sums_terms = sums_terms;
+    if (join_notes(rows, &recipe->note) != PAPI_OK) {
+        discard(recipe);
+        return PAPI_ENOMEM;
+    }
     *found = keep(recipe);
     return PAPI_OK;
 }

@@ -13,6 +13,7 @@ struct recipe {
     bool as_written;                     /* the terms are the definition's own, in its order */
     bool sums_terms;                     /* so that a period on each term is a period of the event */
     bool adds_terms;                     /* its value is the sum of its terms, each once */
+    bool is_linear;                      /* it only adds multiples of its terms */
     long long max_hz;
     struct formula *formula; /* NULL: the value is that of the first term */
     struct facts *facts;     /* made on first use */

@@ -204,14 +204,15 @@ bool components_load_wanted(bool call_was_delayed)
 int components_start(void)
 {
     const char *list = getenv("PAPI_DISABLE_COMPONENTS");
+    static atomic_bool warned;
 
     for (size_t length; list && (length = strcspn(list += strspn(list, ", ;"), ", ;")); list += length) {
         int index = component_named(list, length);
 
         if (index >= 0)
             component_turn_off(index, "PAPI_DISABLE_COMPONENTS");
-        else if (verbose())
-            error_print("PAPI_DISABLE_COMPONENTS: %s", error_text());
+        else
+            warn_once(&warned, "PAPI_DISABLE_COMPONENTS: %s", error_text());
     }
     running = true;
     int status = component_ready(PRESET_COMPONENT);

@@ -1,10 +1,11 @@
 #include "core/request.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/overflow.h"
 #include "core/registry.h"
+#include "core/signals.h"
+#include "core/triggers.h"
+#include "os/settings.h"
 
 struct scope scope_with_defaults(struct scope scope, int component)
 {
@@ -97,7 +98,7 @@ static int gather(struct contents *contents, struct native_request *natives, str
 {
     int count = 0, *position = opened->positions;
 
-    opened->is_direct = contents->count <= MAX_DIRECT_EVENTS;
+    opened->route = contents->count <= MAX_DIRECT_EVENTS ? ROUTE_DIRECT : ROUTE_FORMULAS;
     for (int i = 0; i < contents->count; i++) {
         struct member *member = &contents->members[i];
         const struct recipe *recipe = member->recipe;
@@ -114,7 +115,11 @@ static int gather(struct contents *contents, struct native_request *natives, str
             if (*position < 0)
                 return *position;
         }
-        opened->is_direct &= !recipe->formula && recipe->count == 1 && member->positions[0] == i;
+        member->offset = 0;
+        if (recipe->formula)
+            formula_find_shortcut(recipe->formula, member->positions, recipe->max_hz, &member->shortcut);
+        if (recipe->formula || recipe->count > 1 || member->positions[0] != i || member->number == PAPI_DATATYPE_FP64)
+            opened->route = ROUTE_FORMULAS;
     }
     return count;
 }
@@ -135,12 +140,7 @@ static int check_empty(struct contents *contents)
 
 static bool wants_fast_start(const struct contents *contents)
 {
-    const char *setting = getenv("PAPI_FAST_START");
-
-    for (int i = 0; i < contents->count; i++)
-        if (contents->members[i].trigger.threshold)
-            return false;
-    return setting && *setting && strcmp(setting, "0") != 0;
+    return setting_is_on("PAPI_FAST_START") && !has_triggers(contents);
 }
 
 int request_open(struct contents *contents, pid_t signalled, struct opened *opened)
@@ -151,7 +151,7 @@ int request_open(struct contents *contents, pid_t signalled, struct opened *open
         return check_empty(contents);
     int status = scope_check(&contents->scope, contents->component);
     if (status == PAPI_OK)
-        status = overflow_check(contents);
+        status = triggers_check(contents);
     if (status != PAPI_OK)
         return status;
     for (int i = 0; i < contents->count; i++)
@@ -162,20 +162,36 @@ int request_open(struct contents *contents, pid_t signalled, struct opened *open
                               .start_on_exec = contents->start_on_exec,
                               .fast_start = wants_fast_start(contents),
                               .signalled = signalled,
-                              .signal_number = overflow_signal()};
+                              .signal_number = signal_in_use()};
 
     opened->positions = malloc(terms * sizeof *opened->positions);
-    opened->natives = calloc(terms, sizeof *opened->natives);
+    opened->last_natives = calloc(terms, sizeof *opened->last_natives);
     status = request.count =
-        natives && opened->positions && opened->natives ? gather(contents, natives, opened) : fail_no_memory();
+        natives && opened->positions && opened->last_natives ? gather(contents, natives, opened) : fail_no_memory();
     opened->native_count = request.count;
+    if (status > MAX_STACKED_READINGS && !(opened->scratch = calloc(terms, sizeof *opened->scratch)))
+        status = fail_no_memory();
     if (status >= 0)
         status = component_at(contents->component)
                      ->calls->open(component_state(contents->component), &request, &opened->counters);
     free(natives);
     if (status != PAPI_OK) {
-        free(opened->positions);
-        free(opened->natives);
+        opened->counters = NULL;
+        request_close(contents->component, opened);
+    } else if (has_triggers(contents)) {
+        opened->route = ROUTE_TRIGGERS;
+    } else if (!opened->counters->never_warns) {
+        opened->route = ROUTE_FORMULAS;
     }
     return status;
+}
+
+void request_close(int component, struct opened *opened)
+{
+    if (opened->counters)
+        component_at(component)->calls->close(opened->counters);
+    free(opened->positions);
+    free(opened->last_natives);
+    free(opened->scratch);
+    *opened = (struct opened){0};
 }

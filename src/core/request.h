@@ -2,18 +2,13 @@
 #ifndef CORE_REQUEST_H
 #define CORE_REQUEST_H
 
-#include "core/eventset.h"
-
-struct opened {
-    struct counters *counters; /* NULL for an empty set */
-    int *positions;
-    long long *natives; /* room for their values */
-    int native_count;
-    bool is_direct;
-};
+#include "core/set.h"
 
 /* Also points each member to its positions. */
 int request_open(struct contents *contents, pid_t signalled, struct opened *opened);
+
+/* Also for one that is all zeros, or whose counters are closed already. */
+void request_close(int component, struct opened *opened);
 
 struct scope scope_with_defaults(struct scope scope, int component);
 

@@ -1,72 +1,91 @@
 #include "core/slots.h"
 
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
-enum { WIPE_ON_FORK = 18, BARRIER_PRIVATE = 8, BARRIER_REGISTER = 16, NAP_NS = 200000, MOST_NAPS = 10000 };
+#include "os/fence.h"
 
-_Alignas(4096) struct slot slots[MAX_SETS];
+enum { WIPE_ON_FORK = 18, NAP_NS = 200000, MOST_NAPS = 10000, POOL_SIZE = 2 * MAX_SETS };
+
+_Alignas(4096) struct slot *_Atomic slots[MAX_SETS];
 static int lowest_free;
+
+/* Never freed, since a thread that is no owner may be looking at any of them. */
+static _Alignas(4096) struct slot pool[POOL_SIZE];
+static int pool_used;
+static struct slot *unclaimed;
 
 /* A child of clone or _Fork runs no fork handler. Wiping keeps it from the parent's pages, which it does not have. */
 void slots_prepare(void)
 {
     madvise(slots, sizeof slots, WIPE_ON_FORK);
     /* Or the first set would bring in two megabytes. */
-    madvise(slots, sizeof slots, MADV_NOHUGEPAGE);
+    madvise(pool, sizeof pool, MADV_NOHUGEPAGE);
 }
 
-int slot_take(struct eventset *set)
+int slots_free_handle(void)
 {
-    while (lowest_free < MAX_SETS && slots[lowest_free].set)
+    while (lowest_free < MAX_SETS && slots[lowest_free])
         lowest_free++;
     if (lowest_free == MAX_SETS)
         return fail(PAPI_ECOUNT, "there are %d event sets already; destroy those that are no longer used", MAX_SETS);
-    slots[lowest_free].set = set;
     return lowest_free;
 }
 
-void slot_free(int handle)
+void slots_release_handle(int handle)
 {
-    struct slot *slot = &slots[handle];
-
-    slot->owner = 0;
-    slot->direct = (struct direct_calls){0};
-    slot->set = NULL;
+    slots[handle] = NULL;
     if (handle < lowest_free)
         lowest_free = handle;
 }
 
-bool slot_disown(int handle)
+struct slot *slot_take(struct slot **spares)
 {
-    uintptr_t owner = atomic_exchange(&slots[handle].owner, 0);
+    struct slot *slot = *spares;
 
-    return owner && owner != arch_thread();
+    *spares = slot->next_spare;
+    return slot;
 }
 
-static void nap(void)
+void slot_retire(struct slot *slot, struct slot **spares)
 {
-    nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
-}
-
-void slots_fence(void)
-{
-#ifdef SYS_membarrier
-    if (syscall(SYS_membarrier, BARRIER_REGISTER, 0, 0) == 0 && syscall(SYS_membarrier, BARRIER_PRIVATE, 0, 0) == 0)
-        return;
-#endif
-    /* Before Linux 4.14: no CPU holds a store back for this long. */
-    nap();
-}
-
-bool slot_await(int handle)
-{
-    for (int naps = 0; slots[handle].depth != 0; naps++) {
-        if (naps == MOST_NAPS)
-            return false;
-        nap();
+    slot->owner = 0;
+    slot->direct = (struct direct_calls){0};
+    if (!spares) {
+        slot->depth = 0;
+        spares = &unclaimed;
     }
-    return true;
+    slot->next_spare = *spares;
+    *spares = slot;
+}
+
+int slot_reserve(struct slot **spares)
+{
+    if (*spares)
+        return PAPI_OK;
+    if (!unclaimed && pool_used == POOL_SIZE)
+        return fail(PAPI_ECOUNT, "too many event sets have moved between threads; let each thread keep its own");
+    slot_retire(unclaimed ? slot_take(&unclaimed) : &pool[pool_used++], spares);
+    return PAPI_OK;
+}
+
+void slots_recycle(struct slot **spares)
+{
+    while (*spares)
+        slot_retire(slot_take(spares), NULL);
+}
+
+int slot_evict(struct slot *slot, pid_t tid)
+{
+    slot->owner = 0;
+    if (!fence_thread(tid))
+        return fail_because(PAPIX_CAUSE_SANDBOX, PAPI_ESYS,
+                            "the set is another thread's, and this system allows neither membarrier nor "
+                            "sched_setaffinity to take it over safely; leave the set to its own thread");
+    for (int naps = 0; slot->depth != 0; naps++) {
+        if (naps == MOST_NAPS)
+            return fail(PAPI_EISRUN, "another thread is in a call on this event set; let it finish");
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    }
+    return PAPI_OK;
 }

@@ -1,8 +1,10 @@
 /* From a handle to its set, without the lock.
  *
- * A set has one owner, the thread that last changed or started it. The owner enters its slot with plain loads and
- * stores on a line that no other thread writes. Any other thread takes the library's lock, and must evict the owner
- * before it frees anything. */
+ * A slot joins one set to its owner, the thread that last changed or started it. The owner enters the slot with plain
+ * loads and stores. Any other thread takes the library's lock, and must evict the owner before it frees anything.
+ *
+ * An owner may be evicted just as it enters, and write the slot's depth at any time after that. So a set that changes
+ * hands gets another slot, and the old one serves only the same thread again, until that thread exits. */
 #ifndef CORE_SLOTS_H
 #define CORE_SLOTS_H
 
@@ -20,14 +22,16 @@ struct direct_calls {
 
 struct slot {
     _Alignas(64) atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
-    atomic_uintptr_t owner;
+    atomic_uintptr_t owner;         /* 0 once it is evicted or has exited */
     struct eventset *set;
-    /* Set while the set runs, if it is direct. */
-    struct direct_calls direct;
-    struct counters *counters;
+    struct direct_calls direct; /* while the set runs on the direct route */
+    union {
+        struct counters *counters; /* for those */
+        struct slot *next_spare;
+    };
 };
 
-extern struct slot slots[MAX_SETS];
+extern struct slot *_Atomic slots[MAX_SETS];
 
 /* A call of the owner's. slot is NULL if the calling thread is not the owner. */
 struct visit {
@@ -44,15 +48,14 @@ static ALWAYS_INLINE struct visit slot_enter(int handle)
 {
     if (UNLIKELY((unsigned)handle >= MAX_SETS))
         return (struct visit){0};
-    struct slot *slot = &slots[(unsigned)handle];
+    struct slot *slot = atomic_load_explicit(&slots[(unsigned)handle], memory_order_relaxed);
     uintptr_t self = arch_thread();
 
-    KEEP_IN_REGISTER(slot);
-    if (UNLIKELY(atomic_load_explicit(&slot->owner, memory_order_relaxed) != self))
+    if (UNLIKELY(!slot || atomic_load_explicit(&slot->owner, memory_order_relaxed) != self))
         return (struct visit){0};
     struct visit visit = {slot, atomic_load_explicit(&slot->depth, memory_order_relaxed)};
     atomic_store_explicit(&slot->depth, visit.outer_depth + 1, memory_order_relaxed);
-    /* slots_fence gives this the force of a real fence. */
+    /* slot_evict gives this the force of a real fence. */
     atomic_signal_fence(memory_order_seq_cst);
     if (LIKELY(atomic_load_explicit(&slot->owner, memory_order_relaxed) == self))
         return visit;
@@ -60,18 +63,23 @@ static ALWAYS_INLINE struct visit slot_enter(int handle)
     return (struct visit){0};
 }
 
-/* The rest needs the lock. */
+/* The rest needs the lock. `spares` is a thread's list of the slots that only it may use. */
 
 void slots_prepare(void);
 
-/* The lowest free handle. */
-int slot_take(struct eventset *set);
-void slot_free(int handle);
+/* The lowest handle that has no slot, or a failure. */
+int slots_free_handle(void);
+void slots_release_handle(int handle);
 
-/* Eviction has three steps, so that one fence serves many slots. The first is true if another thread was the owner.
- * The last is false if that thread is still inside after a long wait: its set must then be left as it is. */
-bool slot_disown(int handle);
-void slots_fence(void);
-bool slot_await(int handle);
+/* Makes sure that slot_take will find one. */
+int slot_reserve(struct slot **spares);
+struct slot *slot_take(struct slot **spares);
+
+/* NULL spares is for a slot whose thread has exited. */
+void slot_retire(struct slot *slot, struct slot **spares);
+void slots_recycle(struct slot **spares);
+
+/* Takes the slot from the thread, and waits until it is outside. After a failure its set must be left as it is. */
+int slot_evict(struct slot *slot, pid_t tid);
 
 #endif

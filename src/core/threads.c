@@ -1,5 +1,6 @@
 #include "core/threads.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,8 +13,7 @@ static atomic_bool has_key;
 static struct thread *first, **end = &first;
 static void (*leave_sets)(struct thread *thread);
 static unsigned long (*_Atomic numbering)(void);
-static pthread_mutex_t user_locks[PAPI_NUM_LOCK];
-static pthread_once_t user_locks_made = PTHREAD_ONCE_INIT;
+static struct mutex user_locks[PAPI_NUM_LOCK];
 
 static void unlink_thread(struct thread *thread)
 {
@@ -85,8 +85,9 @@ unsigned long thread_number(void)
 int thread_record(struct thread **found)
 {
     struct thread *thread = thread_current();
+    bool is_new = !thread;
 
-    if (!thread) {
+    if (is_new) {
         thread = calloc(1, sizeof *thread);
         if (!thread || threads_prepare(leave_sets) != PAPI_OK || pthread_setspecific(key, thread) != 0) {
             free(thread);
@@ -100,9 +101,24 @@ int thread_record(struct thread **found)
         *end = thread;
         end = &thread->next;
     }
-    thread->id = numbering ? thread_number() : (unsigned long)thread->tid;
+    thread->needs_number = numbering;
+    if (!numbering || is_new)
+        thread->id = (unsigned long)thread->tid;
     *found = thread;
     return PAPI_OK;
+}
+
+void thread_settle_number(void)
+{
+    struct thread *thread = numbering && !library_is_locked_here() ? thread_current() : NULL;
+
+    if (!thread || !thread->needs_number)
+        return;
+    thread->needs_number = false;
+    unsigned long number = thread_number();
+    /* The program's function may have called the library, and unregistered. */
+    if ((thread = thread_current()))
+        thread->id = number;
 }
 
 void thread_unregister(void)
@@ -126,21 +142,8 @@ void threads_set_numbering(unsigned long (*number)(void))
     numbering = number;
 }
 
-/* Checked, so that locking twice is an error and not a hang. */
-static void make_user_locks(void)
+struct mutex *threads_user_lock(int lock)
 {
-    pthread_mutexattr_t checked;
-
-    pthread_mutexattr_init(&checked);
-    pthread_mutexattr_settype(&checked, PTHREAD_MUTEX_ERRORCHECK);
-    for (int i = 0; i < PAPI_NUM_LOCK; i++)
-        pthread_mutex_init(&user_locks[i], &checked);
-    pthread_mutexattr_destroy(&checked);
-}
-
-pthread_mutex_t *threads_user_lock(int lock)
-{
-    pthread_once(&user_locks_made, make_user_locks);
     return &user_locks[lock];
 }
 
@@ -151,6 +154,7 @@ void threads_after_fork(void)
     for (struct thread *thread = first, *next; thread; thread = next) {
         next = thread->next;
         if (thread != own) {
+            leave_sets(thread);
             unlink_thread(thread);
             free(thread);
         }
@@ -158,7 +162,8 @@ void threads_after_fork(void)
     if (own)
         own->tid = (pid_t)syscall(SYS_gettid);
     /* The threads that held them are gone. */
-    make_user_locks();
+    for (int i = 0; i < PAPI_NUM_LOCK; i++)
+        user_locks[i].state = 0;
 }
 
 void threads_release(void)

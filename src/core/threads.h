@@ -2,11 +2,11 @@
 #ifndef CORE_THREADS_H
 #define CORE_THREADS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "os/mutex.h"
 #include "papi.h"
 
 enum { MAX_ARMED_SETS = 16 };
@@ -14,10 +14,12 @@ enum { MAX_ARMED_SETS = 16 };
 struct thread {
     struct thread *next, **link; /* link is NULL while the thread is not registered */
     pid_t tid;
-    unsigned long id; /* as the program numbers its threads */
+    atomic_ulong id; /* as the program numbers its threads */
     void *_Atomic storage[PAPI_NUM_TLS];
     bool exiting;
+    bool needs_number; /* from the program's function, which may not be called under the lock */
     int set_count;
+    struct slot *spare_slots;
 
     /* Used without the lock. */
     atomic_int running_sets;
@@ -41,7 +43,10 @@ struct thread *threads_first(void);
 void threads_set_numbering(unsigned long (*number)(void));
 unsigned long thread_number(void);
 
-pthread_mutex_t *threads_user_lock(int lock);
+/* Without the lock: gives the calling thread's record the number that thread_record could not ask for. */
+void thread_settle_number(void);
+
+struct mutex *threads_user_lock(int lock);
 
 void threads_after_fork(void);
 void threads_release(void);

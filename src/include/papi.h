@@ -28,7 +28,10 @@ extern "C" {
 #define PAPI_VERSION_INCREMENT(x) ((x)&0xff)
 
 /* The version of the interface. Pass PAPI_VER_CURRENT to PAPI_library_init. */
-#define PAPI_VERSION PAPI_VERSION_NUMBER(7, 2, 0, 0)
+/* Build systems read this line with patterns that allow no blank in the brackets. */
+/* clang-format off */
+#define PAPI_VERSION PAPI_VERSION_NUMBER(7,2,0,0)
+/* clang-format on */
 #define PAPI_VER_CURRENT (PAPI_VERSION & 0x7fff0000)
 
 /* The version of this implementation. PAPI's own header does not define it. */

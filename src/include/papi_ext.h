@@ -103,6 +103,16 @@ typedef struct {
     char cpus[256];              /* those that can count it, such as "0-7,16"; "" for all */
 } PAPIX_encoding_t;
 
+/* A kind of core, by the names that the CPU lines of event files are matched against. */
+typedef struct {
+    size_t size;
+    char vendor[32];
+    int family, model, stepping;
+    char name[PAPI_MAX_STR_LEN];
+    char kernel_pmu[64];  /* "" if the kernel shows none */
+    char libpfm4_pmu[64]; /* "" if libpfm4 does not know it */
+} PAPIX_core_t;
+
 /* The cause and remedy of this thread's last failure, or "". After a successful PAPI_library_init it holds the
  * faults found in the user's event files, one a line. Never NULL; valid until the thread's next call. */
 const char *PAPIX_last_error(void);
@@ -111,6 +121,9 @@ const char *PAPIX_last_error(void);
 PAPIX_cause_t PAPIX_last_cause(void);
 
 int PAPIX_describe_event(int code, PAPIX_description_t *description);
+
+/* Kinds of core are numbered from 0; PAPI_EINVAL past the last. */
+int PAPIX_describe_core(int kind, PAPIX_core_t *core);
 
 /* Gives the number of kernel events whose sum is the event in the domain (0: the default), and writes up to `room` of
  * them. Only the first encoding's size need be set. PAPI_ENOSUPP for an event that is no such sum. */

@@ -37,13 +37,23 @@ static int timer_mhz(void)
     return (int)(cycles * 1000 / (uint64_t)elapsed);
 }
 
+static int stated_mhz(void)
+{
+    int mhz = cpufreq_mhz("cpuinfo_max_freq", 1);
+
+    return mhz > 0 ? mhz : cpuinfo_mhz();
+}
+
+bool clock_states_max_mhz(void)
+{
+    return stated_mhz() > 0;
+}
+
 static OUT_OF_LINE int find_max_mhz(void)
 {
     int saved = errno;
-    int mhz = cpufreq_mhz("cpuinfo_max_freq", 1);
+    int mhz = stated_mhz();
 
-    if (mhz <= 0)
-        mhz = cpuinfo_mhz();
     if (mhz <= 0)
         mhz = timer_mhz();
     errno = saved;

@@ -2,6 +2,7 @@
 #ifndef OS_CLOCK_H
 #define OS_CLOCK_H
 
+#include <stdbool.h>
 #include <time.h>
 
 static inline long long clock_nanoseconds(clockid_t clock)
@@ -14,5 +15,8 @@ static inline long long clock_nanoseconds(clockid_t clock)
 
 /* The lowest rate that cpufreq offers, else machine_max_mhz. */
 int clock_min_mhz(void);
+
+/* Whether machine_max_mhz comes from the kernel, and is not just the rate of the timer. */
+bool clock_states_max_mhz(void);
 
 #endif

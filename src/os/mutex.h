@@ -13,5 +13,6 @@ struct mutex {
 void mutex_lock(struct mutex *mutex);
 bool mutex_try(struct mutex *mutex);
 void mutex_unlock(struct mutex *mutex);
+bool mutex_is_mine(const struct mutex *mutex);
 
 #endif
