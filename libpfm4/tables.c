@@ -142,12 +142,14 @@ bool table_find(const char *name, enum table_role *role, struct cursor *cursor)
 
 bool table_first_event(struct cursor *cursor)
 {
-    /* Its one entry is a placeholder for any raw code. */
-    bool placeholder = strcmp(tables[cursor->source].name, "perf_raw") == 0;
+    const char *name = tables[cursor->source].name;
+    /* perf_raw's one entry is a placeholder for any raw code, and Zen 1's table is there under two names. */
+    bool is_unlisted = strcmp(name, "perf_raw") == 0 ||
+                       (strcmp(name, "amd64_fam17h_zen1") == 0 && strcmp(table_of_core()->name, "amd64_fam17h") == 0);
 
     cursor->event = tables[cursor->source].first_event;
     cursor->mask = -1;
-    return cursor->event >= 0 && !placeholder;
+    return cursor->event >= 0 && !is_unlisted;
 }
 
 bool table_next_event(struct cursor *cursor)
@@ -195,7 +197,7 @@ void table_describe(const char *name, PAPI_event_info_t *info)
             if (!ascii_spells(token, length, mask.name) || !mask.desc)
                 continue;
             snprintf(info->long_descr + used, sizeof info->long_descr - used, "%s%s", separator, mask.desc);
-            separator = "; ";
+            separator = ":";
         }
     }
 }

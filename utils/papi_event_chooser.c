@@ -65,7 +65,7 @@ int main(int argc, char **argv)
     int set = set_of_events(argv + first + 1, argc - first - 1);
 
     print_banner("Event Chooser: Available events which can be added with given events.");
-    print_hardware_obstacle();
+    notice_hardware_obstacle();
 
     int total = natives ? list_natives(set) : list_presets(set);
 

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <string.h>
 
 #include "utils/common/banner.h"
@@ -86,11 +87,17 @@ static bool next_listed_mask(int *code, PAPI_event_info_t *mask)
     return true;
 }
 
+/* libpfm4 lists these on every machine, so they are always tried. Its tracepoints are in lower case. */
+static bool is_generic(const PAPI_event_info_t *event)
+{
+    return strncmp(event->symbol, "perf::", 6) == 0 && isupper((unsigned char)event->symbol[6]);
+}
+
 static void print_box(int code, const PAPI_event_info_t *event)
 {
     PAPI_event_info_t mask;
 
-    printf("| %-73s%4s|\n", event->symbol, check && !native_fits(PAPI_NULL, code) ? "<NA>" : "");
+    printf("| %-73s%4s|\n", event->symbol, (check || is_generic(event)) && !native_fits(PAPI_NULL, code) ? "<NA>" : "");
     print_wrapped("|            ", event->long_descr, DESCRIPTION_WIDTH, "|");
     if (*event->units)
         printf("|     Units: %-66s|\n", event->units);
@@ -118,7 +125,7 @@ static void print_list(void)
     putchar('\n');
     if (!no_masks)
         puts(modifiers);
-    print_hardware_obstacle();
+    notice_hardware_obstacle();
     printf("Total events reported: %d\n", total);
 }
 

@@ -68,12 +68,7 @@ int names_find(const struct names *names, const char *name, size_t length)
     return -1;
 }
 
-int names_list(const char *folder, struct names *names)
-{
-    return names_list_some(folder, NULL, names);
-}
-
-int names_list_some(const char *folder, bool (*wanted)(const char *name), struct names *names)
+static int list_some(const char *folder, bool (*wanted)(const char *name), struct names *names)
 {
     struct listing listing = {.names = names, .wanted = wanted};
     unsigned mark = files_mark();
@@ -89,6 +84,11 @@ int names_list_some(const char *folder, bool (*wanted)(const char *name), struct
     if (names->count)
         qsort(names->items, (size_t)names->count, sizeof *names->items, compare_names);
     return PAPI_OK;
+}
+
+int names_list(const char *folder, struct names *names)
+{
+    return list_some(folder, NULL, names);
 }
 
 void names_free(struct names *names)
@@ -194,7 +194,7 @@ const struct names *pmu_events(struct pmu *pmu)
 
     if (!pmu->listed) {
         snprintf(folder, sizeof folder, PMU_FOLDER "/%s/events", pmu->name);
-        pmu->listed = names_list_some(folder, is_event, &pmu->events) == PAPI_OK;
+        pmu->listed = list_some(folder, is_event, &pmu->events) == PAPI_OK;
     }
     return &pmu->events;
 }

@@ -40,9 +40,8 @@ const struct names *pmu_events(struct pmu *pmu);
 /* The event's place in pmu_events, ignoring case, or -1. */
 int pmu_event_index(struct pmu *pmu, const char *name, size_t length);
 
-/* The names in a folder, or those that `wanted` takes. A missing folder is empty. */
+/* The names in a folder. A missing folder is empty. */
 int names_list(const char *folder, struct names *names);
-int names_list_some(const char *folder, bool (*wanted)(const char *name), struct names *names);
 
 /* The place of a name, ignoring case, or -1. */
 int names_find(const struct names *names, const char *name, size_t length);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "components/perf_common/pmu.h"
-#include "components/perf_common/tracepoints.h"
 #include "libpfm4/adapter.h"
 
 /* After the tables, each kernel PMU is two sources: the sum over its boxes, if it is the first box, and itself. */
@@ -23,11 +22,6 @@ struct cursor walk_position(int pmu, int event)
     return (struct cursor){.source = MAX_TABLES + 2 * pmu + 1, .event = event, .mask = -1};
 }
 
-int walk_tracepoints(void)
-{
-    return MAX_TABLES + 2 * pmus_count();
-}
-
 static bool is_first_box(int index)
 {
     const char *name = pmu_name_at(index), *before = index > 0 ? pmu_name_at(index - 1) : "";
@@ -42,10 +36,6 @@ static bool enter_source(bool system_wide, struct cursor *cursor)
     if (cursor->source < MAX_TABLES)
         return cursor->source < tables_count() && (table_at(cursor->source)->role == TABLE_UNCORE) == system_wide &&
                table_first_event(cursor);
-    if (cursor->source == walk_tracepoints()) {
-        cursor->event = -1;
-        return !system_wide && tracepoint_next_subsystem(cursor);
-    }
     struct pmu *pmu = pmu_at(pmu_of(cursor));
     cursor->event = 0;
     cursor->mask = -1;
@@ -58,8 +48,6 @@ static bool step_in_source(struct cursor *cursor)
 {
     if (cursor->source < MAX_TABLES)
         return table_next_event(cursor);
-    if (cursor->source == walk_tracepoints())
-        return tracepoint_next_subsystem(cursor);
     /* A raw code is in no list, and stands after them all. */
     struct pmu *pmu = pmu_of(cursor) < pmus_count() ? pmu_at(pmu_of(cursor)) : NULL;
     return pmu && ++cursor->event < pmu_events(pmu)->count;
@@ -68,13 +56,12 @@ static bool step_in_source(struct cursor *cursor)
 static bool advance(bool system_wide, struct cursor *cursor, enum walk step)
 {
     if (step == WALK_NEXT_MASK)
-        return cursor->source < MAX_TABLES ? table_next_mask(cursor)
-                                           : cursor->source == walk_tracepoints() && tracepoint_next(cursor);
+        return cursor->source < MAX_TABLES && table_next_mask(cursor);
     if (step == WALK_FIRST)
         cursor->source = -1;
     else if (step_in_source(cursor))
         return true;
-    while (++cursor->source <= walk_tracepoints())
+    while (++cursor->source < MAX_TABLES + 2 * pmus_count())
         if (enter_source(system_wide, cursor))
             return true;
     return false;
@@ -86,10 +73,6 @@ int walk_events(bool system_wide, struct cursor *cursor, enum walk step, char na
         return PAPI_ENOEVNT;
     if (cursor->source < MAX_TABLES) {
         table_name(cursor, name);
-        return PAPI_OK;
-    }
-    if (cursor->source == walk_tracepoints()) {
-        tracepoint_name(cursor, name);
         return PAPI_OK;
     }
     const struct pmu *pmu = pmu_at(pmu_of(cursor));

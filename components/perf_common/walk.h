@@ -1,4 +1,4 @@
-/* The walk over a perf component's events: libpfm4's tables first, then the kernel's PMUs, then tracepoints. */
+/* The walk over a perf component's events: libpfm4's tables first, then the kernel's PMUs. */
 #ifndef PERF_COMMON_WALK_H
 #define PERF_COMMON_WALK_H
 
@@ -9,9 +9,6 @@ int walk_events(bool system_wide, struct cursor *cursor, enum walk step, char na
 
 /* The place of a kernel PMU's event; event is -1 for one that is given by its terms. */
 struct cursor walk_position(int pmu, int event);
-
-/* The source of the tracepoints that libpfm4 lacks. */
-int walk_tracepoints(void);
 
 /* Fills in pmu_names and num_native_events. */
 void walk_survey(bool system_wide, PAPI_component_info_t *info);

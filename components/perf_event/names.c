@@ -138,9 +138,8 @@ static int from_core_pmus(struct meaning *meaning)
 
 static int from_tracefs(struct meaning *meaning)
 {
-    meaning->cursor.source = walk_tracepoints();
     meaning->encoding.family = FAMILY_SOFTWARE;
-    return tracepoint_encode(meaning->name.body, &meaning->encoding.attr, &meaning->cursor);
+    return tracepoint_encode(meaning->name.body, &meaning->encoding.attr);
 }
 
 int name_meaning(const char *text, struct meaning *meaning)

@@ -8,7 +8,6 @@
 #include "components/perf_common/counters.h"
 #include "components/perf_common/descriptor.h"
 #include "components/perf_common/refusal.h"
-#include "components/perf_common/tracepoints.h"
 #include "components/perf_common/walk.h"
 #include "components/perf_event/cores.h"
 #include "components/perf_event/encode.h"
@@ -70,7 +69,6 @@ static int perf_init(void *state, PAPI_component_info_t *info)
 static void perf_shutdown(void)
 {
     proofs_forget();
-    tracepoints_forget();
     pmus_release();
 }
 
@@ -201,7 +199,9 @@ static int perf_describe(void *state, const char *name, PAPI_event_info_t *info)
         terms_describe(meaning.named_by, meaning.name.body, info);
     else if (meaning.is_raw)
         snprintf(info->long_descr, sizeof info->long_descr, "An event of the core, given by its raw code");
-    else if (!tracepoint_describe(meaning.name.body, info))
+    else if (status == PAPI_OK && !meaning.from_tables)
+        snprintf(info->long_descr, sizeof info->long_descr, "A tracepoint of the kernel");
+    else
         table_describe(meaning.name.body, info);
     return PAPI_OK;
 }

@@ -14,13 +14,14 @@ lists_every_preset_in_the_known_layout() {
     expect_out "^Of 108 possible events, $(lines '^PAPI_.{19}  Yes|^PAPI_.{18}  Yes') (is|are) available, of which"
 }
 
-field_report_10_no_pmu_means_no_preset_and_one_reason() {
+no_pmu_means_no_preset_and_one_reason() {
     need_no_pmu
     need_software_events
     run_ok papi_avail
     expect_out '^Number Hardware Counters : 0$'
     expect_out '^Of 108 possible events, 0 are available'
-    expect_equal "$(lines '^No hardware event can be counted: .*PMU')" 1
+    expect_no_out papi_doctor
+    expect_err 'no hardware event can be counted: .*PMU.*papi_doctor'
     run papi_avail -e PAPI_TOT_CYC
     expect_status 1
     expect_out 'PAPI_TOT_CYC is NOT available'
@@ -31,7 +32,7 @@ field_report_10_no_pmu_means_no_preset_and_one_reason() {
     expect_no_err 'PMU'
 }
 
-field_report_10_what_is_listed_counts_and_nothing_else() {
+what_is_listed_counts_and_nothing_else() {
     need_guest
     run_ok papi_avail
     expect_no_out 'No hardware event'
@@ -144,7 +145,7 @@ json_survives_text_that_is_not_utf8() {
     expect_json '.forced_pmu == "a\ufffdb\ufffd\ufffdc\ufffd\ufffd\ufffdd\ufffd\ufffde\u20ac"'
 }
 
-run_cases lists_every_preset_in_the_known_layout field_report_10_no_pmu_means_no_preset_and_one_reason \
-    field_report_10_what_is_listed_counts_and_nothing_else categories_are_joined \
+run_cases lists_every_preset_in_the_known_layout no_pmu_means_no_preset_and_one_reason \
+    what_is_listed_counts_and_nothing_else categories_are_joined \
     shows_user_events_and_their_definitions describes_a_native_event lists_another_cpu_without_opening \
     every_cpu_of_the_table_can_be_listed json_agrees_with_the_text json_survives_text_that_is_not_utf8

@@ -122,6 +122,9 @@ says_what_a_hypervisor_withholds() {
     expect_out ' PAPI_L1_DCM'
     expect_no_out PAPI_BR_INS
     _advises 'withholds the events of [0-9]+ presets' 'another instance size'
+    on_machine ec2 papi_avail -c
+    expect_err 'the hypervisor withholds .*PAPI_L1_DCM'
+    expect_no_out PAPI_L1_DCM
     on_machine kvm-amd papi_doctor
     _advises 'only 5 of the 6 free counters are real' 'on the host'
 }

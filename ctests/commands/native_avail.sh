@@ -3,7 +3,7 @@
 . "$(dirname "$0")/../support/check.sh"
 . "$(dirname "$0")/../support/commands.sh"
 
-field_report_4_lists_each_event_once() {
+lists_each_event_once() {
     run_ok papi_native_avail
     expect_out '^ Native Events in Component: perf_event$'
     expect_out '^\| perf::TASK-CLOCK {61}\|$'
@@ -11,7 +11,7 @@ field_report_4_lists_each_event_once() {
     expect_out "^Total events reported: $(lines '^\| [^ ]')$"
     expect_equal "$(awk '/^\| [^ ]/ { print $2 }' "$out" | sort | uniq -d)" ''
     expect_equal "$(lines '^ +:u ')" 1
-    expect_no_out '<NA>'
+    expect_equal "$(grep '<NA>' "$out" | grep -vc '^| perf::')" 0
     run_ok papi_native_avail --noqual
     expect_no_out ':MISS|:cpu=N'
 }
@@ -25,7 +25,7 @@ searches_in_any_letter_case() {
     expect_out '^Total events reported: 0$'
 }
 
-field_report_10_marks_what_cannot_count() {
+marks_what_cannot_count() {
     need_software_events
     run_ok papi_native_avail -c -i perf::
     expect_out '^\| perf::TASK-CLOCK +\|$'
@@ -33,12 +33,14 @@ field_report_10_marks_what_cannot_count() {
         expect_out '^\| perf::INSTRUCTIONS +\|$'
     else
         expect_out '^\| perf::INSTRUCTIONS +<NA>\|$'
-        expect_equal "$(lines '^No hardware event can be counted: ')" 1
+        expect_err 'no hardware event can be counted: '
+        run_ok papi_native_avail -i perf::
+        expect_out '^\| perf::INSTRUCTIONS +<NA>\|$'
     fi
     [ -z "$TALLY_GUEST" ] || expect_out '^\| perf::CACHE-MISSES +<NA>\|$'
 }
 
-field_report_25_one_event_gives_a_verdict() {
+one_event_gives_a_verdict() {
     need_software_events
     run_ok papi_native_avail -e perf::task-clock
     expect_out '^Event name:     perf::task-clock$'
@@ -93,7 +95,7 @@ chooser_sees_that_the_counters_are_full() {
     expect_no_out '^perf::INSTRUCTIONS'
 }
 
-field_report_25_given_events_must_count() {
+given_events_must_count() {
     for line in 'papi_event_chooser PRESET' papi_xml_event_info; do
         run sh -c "$line NO_SUCH_EVENT"
         expect_status 1
@@ -130,7 +132,7 @@ xml_keeps_text_as_text() {
         "$(grep -c '^processor' /proc/cpuinfo)"
 }
 
-run_cases field_report_4_lists_each_event_once searches_in_any_letter_case \
-    field_report_10_marks_what_cannot_count field_report_25_one_event_gives_a_verdict json_agrees_with_the_text \
-    chooser_lists_what_can_be_added chooser_sees_that_the_counters_are_full field_report_25_given_events_must_count \
+run_cases lists_each_event_once searches_in_any_letter_case \
+    marks_what_cannot_count one_event_gives_a_verdict json_agrees_with_the_text \
+    chooser_lists_what_can_be_added chooser_sees_that_the_counters_are_full given_events_must_count \
     xml_lists_what_counts xml_keeps_text_as_text

@@ -1,5 +1,5 @@
 /* Under a hypervisor, what is listed counts, and what does not count is refused or marked. */
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
 
 #include "sim/support/measure.h"
@@ -150,6 +150,40 @@ static void a_hidden_register_is_the_hypervisors_doing(void)
     check_refused("cpu/event=0xb7,umask=1,offcore_rsp=0x10001/", PAPIX_CAUSE_HYPERVISOR, "hides");
 }
 
+/* Gives whether the fault struck. An event may be refused, but what is accepted is right or marked. */
+static bool count_with_fault(long call, const char *name, long long expected)
+{
+    PAPIX_reading_t reading = {.size = sizeof reading};
+    int set = empty_set();
+
+    sim.failing_call = sim.all_calls + call;
+    sim.failing_errno = call % 2 ? EMFILE : ENOMEM;
+    int status = PAPI_add_named_event(set, name);
+    bool struck = sim.all_calls >= sim.failing_call;
+    sim.failing_call = 0;
+    if (status != PAPI_OK && expected)
+        CHECK_OK(status = PAPI_add_named_event(set, name));
+    if (status == PAPI_OK) {
+        CHECK_EQ(measure(set)[0], expected);
+        CHECK_OK(PAPIX_read_raw(set, &reading));
+        CHECK(expected || reading.flags == PAPIX_READING_UNPROVED);
+    }
+    PAPI_shutdown();
+    CHECK_EQ(sim.descriptors, 0);
+    return struck;
+}
+
+static void a_call_that_fails_in_a_trial_leads_to_no_silent_zero_and_no_lasting_refusal(void)
+{
+    sim_boot("ec2");
+    sim_grant_perfmon();
+    sim_add_tracepoint("fruit", "picked", 4);
+    capture_errors();
+    for (long call = 1, more = true; more; call++)
+        more = count_with_fault(call, "PAPI_BR_INS", PER_MILLION(SIM_BRANCHES)) +
+               count_with_fault(call, "PAPI_L1_DCM", 0) + count_with_fault(call, "perf::fruit:picked", 2000);
+}
+
 static void check_setting(const char *setting, const char *others)
 {
     check_refused("PAPI_TOT_INS", PAPIX_CAUSE_NO_PMU, setting);
@@ -185,4 +219,5 @@ TEST_MAIN(CASE(a_pmu_without_generic_events_is_refused),
           CASE(filtered_presets_and_generic_events_are_refused), CASE(an_event_that_has_never_moved_is_marked),
           CASE(a_zero_is_not_doubted_without_a_hypervisor), CASE(a_term_that_moves_vouches_for_its_other_unit_masks),
           CASE(only_real_counters_are_offered), CASE(a_hidden_register_is_the_hypervisors_doing),
+          CASE(a_call_that_fails_in_a_trial_leads_to_no_silent_zero_and_no_lasting_refusal),
           CASE(a_clouds_user_is_not_sent_to_the_host), CASE(azure_and_wsl_are_told_from_hyper_v))

@@ -193,7 +193,6 @@ static void tracepoints_need_only_tracefs(void)
     sim_add_tracepoint("fruit", "dropped", 2);
     CHECK_EQ(measure_event("perf::fruit:picked"), 2000);
     CHECK_EQ(measure_event("FRUIT:DROPPED"), 1000);
-    CHECK_EQ(times_listed("perf_event", "perf::fruit"), 3);
     CHECK_CONTAINS(info_of("perf::fruit:picked")->long_descr, "tracepoint");
     refusal_of("perf::fruit:pickde");
     CHECK_REASON("picked");

@@ -113,12 +113,13 @@ const char *hardware_obstacle(void)
 void print_hardware_obstacle(void)
 {
     if (hardware_obstacle())
-        printf("No hardware event can be counted: %s.\nFor more, run papi_doctor.\n\n", hardware_obstacle());
+        printf("No hardware event can be counted: %s.\n\n", hardware_obstacle());
 }
 
 void notice_hardware_obstacle(void)
 {
-    if (hardware_obstacle())
+    /* A reader that has closed the pipe wants no more. */
+    if (hardware_obstacle() && fflush(stdout) == 0 && !ferror(stdout))
         notice("no hardware event can be counted: %s", hardware_obstacle());
 }
 

@@ -23,7 +23,7 @@ const PAPI_hw_info_t *describe_hardware(void);
 /* Why no hardware event can be counted, or NULL if some can. */
 const char *hardware_obstacle(void);
 
-/* Says so, if there is one: within a listing, or as a notice beside output that a program reads. */
+/* Says so, if there is one: within a report for people, or as a notice beside output that scripts read. */
 void print_hardware_obstacle(void);
 void notice_hardware_obstacle(void);
 

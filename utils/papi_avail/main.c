@@ -1,3 +1,6 @@
+#include <string.h>
+
+#include "papi_ext.h"
 #include "utils/common/banner.h"
 #include "utils/common/events.h"
 #include "utils/papi_avail/other_cpu.h"
@@ -106,6 +109,18 @@ static const char *verb(int count)
     return count == 1 ? "is" : "are";
 }
 
+static void notice_withheld_presets(void)
+{
+    char names[PAPI_MAX_PRESET_EVENTS * sizeof " PAPI_VEC_INS"] = "", name[PAPI_MAX_STR_LEN];
+
+    for (int code = 0; next_defined(&code) && IS_PRESET(code);)
+        if (PAPI_query_event(code) != PAPI_OK && PAPIX_last_cause() == PAPIX_CAUSE_HYPERVISOR &&
+            PAPI_event_code_to_name(code, name) == PAPI_OK)
+            snprintf(names + strlen(names), sizeof names - strlen(names), " %s", name);
+    if (*names)
+        notice("the hypervisor withholds%s; see papi_doctor", names);
+}
+
 static void print_list(void)
 {
     int listed = 0, available = 0, derived = 0;
@@ -132,8 +147,10 @@ static void print_list(void)
     else
         printf("Of %d possible events, %d %s available, of which %d %s derived.\n\n", listed, available,
                verb(available), derived, verb(derived));
-    if (!other_cpu)
-        print_hardware_obstacle();
+    if (!other_cpu) {
+        notice_hardware_obstacle();
+        notice_withheld_presets();
+    }
 }
 
 static void print_definition(const PAPI_event_info_t *info)
