@@ -161,7 +161,7 @@ static void a_preset_without_a_pmu_names_the_hypervisor(void)
         skip("this is no virtual machine without a PMU");
     CHECK_EQ(PAPI_query_event(PAPI_TOT_CYC), PAPI_ENOEVNT);
     CHECK_REASON("virtual machine with no PMU");
-    CHECK_REASON("software events");
+    CHECK_REASON("papi_doctor");
     CHECK_EQ(PAPI_num_hwctrs(), 0);
     CHECK_CONTAINS(PAPI_get_component_info(0)->partially_disabled_reason, "no PMU");
 }

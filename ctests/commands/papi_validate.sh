@@ -147,6 +147,16 @@ the_sections_of_other_machines_do_not_fail() {
     expect_out '^0 passed, 0 failed, 2 not checked$'
 }
 
+each_kind_of_core_has_its_cpu_line() {
+    use_events 'CPU,big,GenuineIntel,6,*,cpu_core' EVENT,A,NOT_DERIVED,r3c \
+        'CPU,small,GenuineIntel,6,*,cpu_atom' EVENT,A,NOT_DERIVED,r3c \
+        'CPU,typo,GenuineIntel,6,*,cpu_atm' PRESET,PAPI_HW_INT,NOT_DERIVED,r1cb
+    on_machine alder-lake papi_validate PAPI_HW_INT
+    expect_status 1
+    expect_out 'CPU,typo'
+    expect_out '^0 passed, 1 failed'
+}
+
 a_copy_of_the_table_has_no_faults() {
     export PAPI_CSV_EVENT_FILE="$TALLY_SOURCE/papi_events.csv"
     on_machine ec2 papi_validate PAPI_L1_ICA PAPI_BTAC_M PAPI_HW_INT
@@ -193,4 +203,5 @@ run_cases instructions_and_cycles_pass_in_the_guest a_count_that_misses_only_its
     what_is_not_checked_has_a_reason checking_nothing_is_no_success operands_choose_presets \
     a_users_row_that_cannot_count_is_named_and_fails a_cpu_line_that_matches_nothing_is_named_and_fails \
     the_sections_of_other_machines_do_not_fail a_copy_of_the_table_has_no_faults what_a_hypervisor_withholds_is_named \
-    the_power_guest_withholds_branches json_holds_the_same progress_is_shown_on_a_terminal
+    each_kind_of_core_has_its_cpu_line the_power_guest_withholds_branches \
+    json_holds_the_same progress_is_shown_on_a_terminal

@@ -24,7 +24,8 @@ static const struct known_cpu known_cpus[] = {
     {"spr", 8, 39}, {"emr", 8, 25}, {"gnr", 8, 25}, {"srf", 8, 25},
     {"adl_glc", 8, 25}, {"adl_grt", 6, 25}, {"adl_n", 6, 25}, {"mtl_rwc", 8, 25}, {"mtl_cmt", 8, 25},
     {"arl_lnc", 10, 25}, {"arl_skt", 8, 25}, {"arl_cmt", 8, 25}, {"lnl_lnc", 10, 25}, {"lnl_skt", 8, 25},
-    {"ptl_cgc", 10, 25}, {"ptl_dkt", 8, 25}, {"cwf", 8, 25}, {"nvl_cyc", 8, 20}, {"nvl_arw", 8, 20}, {"knl", 2, 26},
+    {"ptl_cgc", 10, 25}, {"ptl_dkt", 8, 25}, {"cwf", 8, 25}, {"nvl_cyc", 8, 20}, {"nvl_arw", 8, 20},
+    {"dmr", 8, 14}, {"knl", 2, 26},
     {"amd64_fam17h_zen1", 6, 25}, {"amd64_fam17h_zen2", 6, 25}, {"amd64_fam19h_zen3", 6, 27},
     {"amd64_fam19h_zen4", 6, 30}, {"amd64_fam1ah_zen5", 6, 25}, {"amd64_fam1ah_zen6", 6, 25},
     {"arm_ac53", 6, 25}, {"arm_ac57", 6, 25}, {"arm_ac72", 6, 25}, {"arm_ac76", 6, 49}, {"arm_n1", 6, 25},
@@ -220,6 +221,7 @@ static void intel_operations_weigh_each_width_by_its_elements(void)
     check_operations("skx", 8);
     check_operations("icx", 8);
     check_operations("gnr", 8);
+    check_operations("dmr", 8);
     check_operations("mtl_rwc", 6);
     check_operations("lnl_lnc", 6);
 }
