@@ -16,6 +16,11 @@ struct child {
     struct rusage usage;
 };
 
+static inline double timeval_seconds(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 /* Call it before opening any file: fills closed standard descriptors, and raises the limit on descriptors. */
 void inheritance_save(void);
 

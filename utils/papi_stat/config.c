@@ -1,6 +1,4 @@
 /* The files of --config. */
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,6 +7,7 @@
 #include <expat.h>
 #endif
 
+#include "definitions/text_file.h"
 #include "os/error.h"
 #include "utils/papi_stat/event_list.h"
 
@@ -28,30 +27,35 @@ static int fail_at(struct origin origin)
     return fail(PAPI_EINVAL, "%s:%d: %s", origin.file, origin.line, error_text());
 }
 
-static int parse_plain(struct event_list *list, const char *text, size_t size, const char *path)
+static int parse_lines(struct event_list *list, struct span text, const char *path)
 {
-    struct origin origin = {.file = path, .line = 1};
-    const char *end = text + size;
     int before = list->count;
 
-    if (memchr(text, '\0', size))
-        return fail(PAPI_EINVAL, "%s is UTF-16 or not text; save it as UTF-8", path);
-    if (size >= strlen(UTF8_BOM) && !memcmp(text, UTF8_BOM, strlen(UTF8_BOM)))
-        text += strlen(UTF8_BOM);
-    for (; text < end; origin.line++) {
-        size_t length = 0;
+    for (struct origin origin = {.file = path, .line = 1}; span_length(text); origin.line++) {
+        struct span line = text_take_line(&text);
+        const char *comment = memchr(line.start, '#', span_length(line));
 
-        while (text + length < end && !strchr("\r\n", text[length]))
-            length++;
         origin.may_be_title = list->count == before;
-        const char *comment = memchr(text, '#', length);
-        if (event_list_add(list, text, comment ? (size_t)(comment - text) : length, origin) != PAPI_OK)
+        if (event_list_add(list, line.start, (size_t)((comment ? comment : line.end) - line.start), origin) != PAPI_OK)
             return fail_at(origin);
-        text += length;
-        text += text < end && *text == '\r';
-        text += text < end && *text == '\n';
     }
     return PAPI_OK;
+}
+
+static int parse_plain(struct event_list *list, const char *text, size_t size, const char *path)
+{
+    char *tidy = malloc(size + 1);
+
+    if (!tidy)
+        return fail_no_memory();
+    memcpy(tidy, text, size);
+    int status = text_tidy(tidy, &size);
+    if (status == PAPI_OK)
+        status = parse_lines(list, (struct span){tidy, tidy + size}, path);
+    else
+        error_set("%s: %s", path, error_text());
+    free(tidy);
+    return status;
 }
 
 #ifdef HAVE_EXPAT
@@ -82,6 +86,8 @@ static int read_root(struct xml_reader *reader, const char *element, const char 
         return fail(PAPI_EINVAL, "the class is '%s'; only lists of class PAPI can be counted", class);
     if (domain && !domain_named(domain))
         return fail(PAPI_EINVAL, "the domain is '%s'; use user, kernel or all", domain);
+    if (domain && reader->list->domain && reader->list->domain != domain_named(domain))
+        return fail(PAPI_EINVAL, "the domain is '%s', but an earlier file names another", domain);
     if (domain)
         reader->list->domain = domain_named(domain);
     reader->in_list = true;
@@ -175,8 +181,6 @@ int config_parse(struct event_list *list, const char *text, size_t size, const c
 {
     int before = list->count;
 
-    if (size > MAX_CONFIG_SIZE)
-        return fail(PAPI_EINVAL, "%s is larger than %d bytes, so it is no list of events", path, MAX_CONFIG_SIZE);
     int status = parse_either(list, text, size, path);
     if (status == PAPI_OK && list->count == before)
         return fail(PAPI_EINVAL, "%s names no event", path);
@@ -185,13 +189,13 @@ int config_parse(struct event_list *list, const char *text, size_t size, const c
 
 int config_load(struct event_list *list, const char *path)
 {
-    static char text[MAX_CONFIG_SIZE + 1];
-    FILE *file = fopen(path, "re");
-    size_t size = file ? fread(text, 1, sizeof text, file) : 0;
-    int status = !file || ferror(file) ? fail(PAPI_ESYS, "cannot read %s: %s", path, strerror(errno))
-                                       : config_parse(list, text, size, path);
+    char *text;
+    size_t size;
+    int status = text_file_read(path, PIPES_TOO, MAX_CONFIG_SIZE, &text, &size);
 
-    if (file)
-        fclose(file);
+    if (status != PAPI_OK)
+        return fail(status, "%s: %s", path, error_text());
+    status = config_parse(list, text, size, path);
+    free(text);
     return status;
 }

@@ -3,12 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "definitions/text_file.h"
 #include "os/error.h"
-
-static bool is_separator(char character)
-{
-    return strchr(",; \t\r\n\"'", character) != NULL;
-}
 
 static int add_name(struct event_list *list, const char *text, size_t length, struct origin origin)
 {
@@ -25,18 +21,13 @@ static int add_name(struct event_list *list, const char *text, size_t length, st
 
 int event_list_add(struct event_list *list, const char *text, size_t length, struct origin origin)
 {
-    for (size_t start = 0, end; start < length; start = end + 1) {
-        bool in_terms = false;
+    struct span rest = {text, text + length}, name;
+    int status;
 
-        for (end = start; end < length && (in_terms || !is_separator(text[end])); end++)
-            in_terms ^= text[end] == '/';
-        if (in_terms)
-            return fail(PAPI_EINVAL, "a closing '/' is missing in '%.*s'", (int)(end - start), text + start);
-        int status = end > start ? add_name(list, text + start, end - start, origin) : PAPI_OK;
-        if (status != PAPI_OK)
-            return status;
-    }
-    return PAPI_OK;
+    while ((status = event_list_take(&rest, &name)) > 0)
+        if ((status = add_name(list, name.start, span_length(name), origin)) != PAPI_OK)
+            break;
+    return status;
 }
 
 void event_list_clear(struct event_list *list)

@@ -25,7 +25,7 @@ struct event_list {
     int domain; /* 0 unless a file names one */
 };
 
-/* Adds the names on one line. Commas, semicolons, blanks and quotes part them, except inside pmu/.../. */
+/* Adds the names on one line. */
 int event_list_add(struct event_list *list, const char *text, size_t length, struct origin origin);
 void event_list_clear(struct event_list *list);
 

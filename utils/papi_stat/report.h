@@ -1,50 +1,43 @@
-/* Where the results go, and their three forms. */
+/* Where the results go, and their four forms. */
 #ifndef UTILS_PAPI_STAT_REPORT_H
 #define UTILS_PAPI_STAT_REPORT_H
 
-#include <stdio.h>
-
-#include "regions/launch.h"
-#include "utils/metrics/metrics.h"
+#include "utils/common/output.h"
 #include "utils/papi_stat/results.h"
 #include "utils/papi_stat/target.h"
 
-enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
+enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_OPENMETRICS };
 enum { NO_STATUS = -1 };
 
 struct report {
     enum format format;
+    bool has_intervals;
     const struct results *results;
     const struct target *target;
     struct launch launch;
-    int status; /* the command's, or NO_STATUS */
+    long long origin_nsec; /* the Unix time at which the last run began */
+    int status;            /* the command's, or NO_STATUS */
+    int signal;            /* that killed it, or 0 */
 
-    FILE *stream;
-    char *path; /* NULL for standard error */
-    bool has_header;
+    char *path;           /* NULL for standard error */
+    struct output output; /* open from the start only if intervals stream to it */
+    bool has_header, has_failed;
 };
 
-/* pattern is the value of -o, or NULL. Dies if the output cannot be written. */
+/* pattern is the value of -o, or NULL. Exits if the output cannot be written. */
 void report_open(struct report *report, const char *pattern);
-void report_interval(struct report *report, int pass, double seconds);
+void report_interval(struct report *report);
 
 /* Writes the summary and closes the output. If that fails it gives false, after a summary on standard error. */
 bool report_finish(struct report *report);
 
-/* The metrics that the counted events allow, and their values. */
-int report_metrics(const struct results *results, struct metric metrics[MAX_METRICS], double values[MAX_METRICS]);
-/* "" for an exact count, else "estimate", "partial", "none seen" or "not counted". */
-const char *verdict_on(const struct event_result *event, struct reading reading);
-const char *domain_word(int domain);
-
-/* The nearest value that does not round to 0 or 1 in steps of that size, unless it is exactly that. */
-double coverage_for_print(double coverage, double step);
-
-void text_interval(const struct report *report, FILE *stream, int pass, double seconds);
+/* The forms. */
+void text_interval(const struct report *report, FILE *stream);
 void text_summary(const struct report *report, FILE *stream);
 void csv_header(FILE *stream);
-void csv_interval(const struct report *report, int pass, double seconds);
-void csv_summary(const struct report *report);
-void json_summary(const struct report *report);
+void csv_rows(const struct report *report, FILE *stream, enum period period);
+void json_interval(const struct report *report, FILE *stream);
+void json_summary(const struct report *report, FILE *stream);
+void openmetrics_write(const struct report *report, FILE *stream);
 
 #endif

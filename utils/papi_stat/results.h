@@ -1,70 +1,95 @@
-/* What has been measured, and the arithmetic that joins intervals into a run and runs into a mean. */
+/* What has been measured: a sheet for the whole target, and one for each row that it is split into. Readings are added
+ * raw into an interval and a run, and each run's value into a mean. Ratios and metrics are worked out last. */
 #ifndef UTILS_PAPI_STAT_RESULTS_H
 #define UTILS_PAPI_STAT_RESULTS_H
 
-#include <stdbool.h>
+#include "utils/papi_stat/selection.h"
 
-#include "arch/arch.h"
-#include "papi.h"
+/* The times of an inherited event can differ a little although it always had its counter. */
+#define NEARLY_ALWAYS 0.99
 
-enum { MAX_NOTES = 16 };
+enum split { SPLIT_NONE, SPLIT_THREAD, SPLIT_PROCESS, SPLIT_CPU, SPLIT_CORE, SPLIT_SOCKET, SPLIT_KIND };
 
-/* As the library gives it: where coverage is below 1, count has been divided by it, unless the event is tied. */
-struct reading {
-    long long count;
-    double coverage;
-};
-
-/* The intervals of a run so far, each weighted by the time in which there was something to count. */
-struct run_total {
-    long long count;
-    double unscaled, weight, covered;
-};
+/* Which of a sheet's values is meant. */
+enum period { THIS_INTERVAL, THIS_RUN, MEAN_OF_RUNS };
 
 struct series {
     int size;
     long double mean, squares, min, max;
 };
 
-struct event_result {
-    const char *name; /* as it was typed */
-    const char *component;
-    char unit[PAPI_MIN_STR_LEN];
-    bool is_level; /* such as memory in use: the last value stands, and none is added up */
-    bool is_tied;  /* to one CPU by :cpu=N, and so never scaled */
-    bool multiplexed;
-    int pass;
+/* One of the plan's counters on one sheet. */
+struct tally {
+    int sources;    /* the meters that add to it in this run */
+    bool is_spoilt; /* for this run */
+    struct reading interval, run;
+    struct series samples; /* of a level */
 
-    struct reading interval; /* the latest */
-    struct run_total run;
+    bool was_watched, took_turns;
+    struct series values;   /* of the runs in which it was counted */
     struct series coverage; /* of every run of its pass */
-    struct series counts;   /* of those in which it had a counter */
+    enum quality worst;
+    unsigned flags;
+};
+
+struct row {
+    enum split split;
+    int id;        /* of the thread, process, CPU or socket; a core's or a kind's lowest CPU */
+    int parent;    /* a thread's process, or the socket of a CPU or core; else -1 */
+    char name[64]; /* of a thread, process or kind of core */
+};
+
+struct sheet {
+    struct row row;
+    struct tally *tallies;
+    struct series *spreads; /* for each of the plan's events, its value in each run */
+    long double *highest;   /* and the most that has been exported for it */
 };
 
 struct results {
-    struct event_result *events;
-    int count;
-    int domain;
-    int passes;
+    const struct selection *selection;
+    struct sheet **sheets; /* the total, and then the rows */
+    int sheet_count;
+
+    int pass;                         /* that is being counted */
+    double interval_seconds, seconds; /* the length of this interval, and of this run so far */
+    struct series *pass_wall;         /* nanoseconds, of the runs of each pass */
     struct series wall, user, system; /* nanoseconds, of the runs of all passes */
     struct series ticks;              /* of PAPI_get_real_cyc */
-    char *notes[MAX_NOTES];
-    int note_count;
+};
+
+/* An event's or a counter's value on a sheet, with all that is said beside it. */
+struct figure {
+    const struct event_type *type;
+    bool has_count;
+    long double number;
+    enum quality quality;
+    double coverage;
+    unsigned flags;
+    bool took_turns;
+    const struct series *runs;    /* empty unless this is a mean */
+    const struct series *samples; /* empty unless it is also a level */
 };
 
 void series_add(struct series *series, long double value);
 double series_deviation(const struct series *series); /* the sample's standard deviation; NAN for fewer than two */
 
-void result_add_interval(struct event_result *event, double weight);
-void result_end_run(struct event_result *event, bool keep);
-struct reading result_mean(const struct event_result *event);
+void results_create(struct results *results, const struct selection *selection);
+struct sheet *results_sheet(struct results *results, const struct row *row); /* made on first use */
 
-/* Whether it may be shown as a number. A 0 from part of the time may not: all events could lie in the rest. */
-bool reading_has_count(struct reading reading);
+void results_begin_run(struct results *results, int pass);
+void results_add(const struct results *results, struct sheet *sheet, int counter, struct reading reading);
+void results_end_interval(struct results *results);
+void results_keep_run(struct results *results);
+int results_runs(const struct results *results); /* of the first pass */
 
-/* Whether the event has missed some of the time because it shared its counter with others of the set. */
-bool took_turns(const struct event_result *event, struct reading reading);
+/* Each gives false if the sheet has no place for it: in an interval of another pass, or in a row that is narrower than
+ * its source. */
+bool event_figure(const struct results *results, const struct sheet *sheet, int event, enum period period,
+                  struct figure *figure);
+bool metric_figure(const struct results *results, const struct sheet *sheet, int metric, enum period period,
+                   struct metric_result *result);
 
-void results_note(struct results *results, const char *format, ...) PRINTF_LIKE(2, 3);
+struct figure counter_figure(const struct results *results, const struct sheet *sheet, int counter, enum period period);
 
 #endif

@@ -1,225 +1,268 @@
 #include "utils/papi_stat/runs.h"
 
 #include <limits.h>
-#include <poll.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
+#include <math.h>
 
+#include "os/clock.h"
+#include "os/error.h"
 #include "utils/common/command.h"
 #include "utils/metrics/readable.h"
+#include "utils/papi_stat/attach.h"
+#include "utils/papi_stat/cpus.h"
+#include "utils/papi_stat/notes.h"
 
 #define SECOND 1000000000LL
-#define WATCH_PERIOD (SECOND / 20) /* between looks at a process that is not our child */
+#define WATCH_PERIOD (SECOND / 20) /* between looks at a target that is not our child */
+#define LEVEL_PERIOD (SECOND / 10) /* between the samples that a level's mean is of */
+
+struct run {
+    long long begin, last_interval, last_read, end;
+    long long ticks;
+    struct cpu_times before;
+    struct meter witness;
+};
 
 static long long now(void)
 {
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * SECOND + time.tv_nsec;
+    return clock_nanoseconds(CLOCK_MONOTONIC);
 }
 
-static double seconds_of(struct timeval time)
+static long long least(long long one, long long other)
 {
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+    return one < other ? one : other;
 }
 
-struct run {
-    int pass;
-    long long begin, last_read, end;
-    long long ticks;
-    struct cpu_times before, after;
-};
-
-static void read_counters(struct runs *runs, struct run *run, bool last)
+struct place_to_count runs_place(const struct target *target, enum split split)
 {
-    runs->failed |= !counters_read(runs->counters, run->pass, run->end - run->last_read, last);
-    run->last_read = run->end;
-    if (runs->interval_nsec)
-        report_interval(runs->report, run->pass, (double)(run->end - run->begin) / SECOND);
+    if (target_is_cpus(target))
+        return cpus_place(target, split);
+    if (target->kind == TARGET_CGROUP)
+        return (struct place_to_count){.kind = PLACE_CGROUP, .id = target->cgroup};
+    return (struct place_to_count){.kind = target->kind == TARGET_COMMAND ? PLACE_COMMAND : PLACE_PROCESS,
+                                   .with_children = target->with_children};
+}
+
+static int cover_target(struct runs *runs, struct run *run)
+{
+    struct posts *posts = &runs->posts;
+    const struct target *target = posts->target;
+    struct post_order order = {runs_place(target, posts->split), .takes = TAKES_ALL};
+
+    if (target_is_cpus(target))
+        return cpus_cover(posts);
+    if (target->task_count)
+        return attach_to_tasks(posts);
+    if (target->kind == TARGET_COMMAND)
+        order.place.id = runs->launcher.child.pid;
+    run->witness = (struct meter){.plan = &runs->witness, .place = order.place};
+    if (meter_create(&run->witness) != PAPI_OK)
+        die("%s", error_text());
+    meter_start(&run->witness);
+    return posts_add(posts, &order);
 }
 
 static bool begin_run(struct runs *runs, struct run *run)
 {
-    const struct target *target = runs->counters->target;
-    struct child *child = &runs->child;
+    struct target *target = runs->posts.target;
+    struct launcher *launcher = &runs->launcher;
 
-    if (target->command && !child_fork(child, target->command))
+    if (!launcher_fork(launcher))
         return false;
-    runs->failed = !counters_start(runs->counters, run->pass, target->kind == TARGET_COMMAND ? child->pid : 0);
+    runs->failed = cover_target(runs, run) != PAPI_OK;
+    if (runs->failed)
+        notice("cannot count %s: %s", target->label, error_text());
     if (target->command)
-        runs->stop_signal = signals_wait(&(struct child){0}, 0);
-    if (runs->failed || runs->stop_signal) {
+        launcher->stop_signal = signals_wait(&(struct child){0}, 0);
+    if (runs->failed || launcher->stop_signal) {
         if (target->command)
-            child_abandon(child);
-        child->status = runs->failed ? STATUS_OWN_FAILURE : STATUS_SIGNAL_BASE + runs->stop_signal;
+            child_abandon(&launcher->child);
+        launcher->child.status = runs->failed ? STATUS_OWN_FAILURE : STATUS_SIGNAL_BASE + launcher->stop_signal;
         return false;
     }
-    target_sample(target, &run->before);
-    run->after = run->before;
+    if (target->kind != TARGET_COMMAND)
+        run->before = target_times(target);
+    posts_begin(&runs->posts);
+    runs->report->origin_nsec = clock_nanoseconds(CLOCK_REALTIME);
     run->ticks = PAPI_get_real_cyc();
-    run->begin = run->last_read = run->end = now();
-    return !target->command || child_release(child, target->command[0]);
+    run->begin = run->last_interval = run->last_read = run->end = now();
+    return !target->command || child_release(&launcher->child, target->command[0]);
 }
 
-/* An interval that was missed, as when papi_stat was stopped, joins the next. */
+static void end_interval(struct runs *runs, struct run *run)
+{
+    struct results *results = runs->posts.results;
+
+    results->seconds = (double)(run->end - run->begin) / SECOND;
+    results->interval_seconds = (double)(run->end - run->last_interval) / SECOND;
+    run->last_interval = run->end;
+    if (runs->interval_nsec)
+        report_interval(runs->report);
+    results_end_interval(results);
+}
+
+/* Intervals end on a grid from the run's beginning. One that was missed, as when papi_stat was stopped, joins the
+ * next. */
 static long long next_interval(const struct runs *runs, const struct run *run)
 {
     if (!runs->interval_nsec)
         return LLONG_MAX;
-    return run->last_read + runs->interval_nsec - (run->last_read - run->begin) % runs->interval_nsec;
+    return run->last_interval + runs->interval_nsec - (run->last_interval - run->begin) % runs->interval_nsec;
+}
+
+/* How long the counters may go unread. Half of a wrap's time allows for being woken late. */
+static long long reading_period(const struct measure_plan *plan)
+{
+    long long period = plan->read_every_ns ? plan->read_every_ns / 2 : LLONG_MAX / 2;
+
+    for (int i = 0; i < plan->counter_count; i++)
+        if (plan->counters[i].type.kind == PAPIX_KIND_LEVEL || plan->counters[i].type.scope == PAPIX_SCOPE_PROCESS)
+            period = least(period, LEVEL_PERIOD);
+    return period;
 }
 
 static void await_end(struct runs *runs, struct run *run)
 {
-    const struct target *target = runs->counters->target;
-    bool shows_progress = !target->command && !runs->interval_nsec;
+    struct target *target = runs->posts.target;
+    long long period = reading_period(&runs->posts.results->selection->plan), last_look = run->begin;
+    bool is_watched = target->task_count || target->kind == TARGET_CGROUP;
 
     for (;;) {
-        long long wait = next_interval(runs, run) - now();
-        long long longest = target->kind == TARGET_PROCESS ? WATCH_PERIOD : SECOND;
-        int signal = signals_wait(&runs->child, wait < 0 ? 0 : wait < longest ? wait : longest);
+        long long due = least(next_interval(runs, run), run->last_read + period);
+        long long wait = least(due, is_watched ? last_look + WATCH_PERIOD : run->end + SECOND) - now();
+        bool is_over = launcher_wait(&runs->launcher, wait < 0 ? 0 : wait);
 
         run->end = now();
-        if (signal)
-            runs->stop_signal = signal;
-        runs->target_exited = target->kind == TARGET_PROCESS && !target_sample(target, &run->after);
-        if ((target->command ? child_ended(&runs->child) : signal != 0) || runs->target_exited)
+        if (is_watched && (is_over || run->end >= last_look + WATCH_PERIOD)) {
+            runs->target_ended = target_has_ended(target);
+            last_look = run->end;
+        }
+        if (is_over || runs->target_ended)
             return;
+        if (run->end >= due) {
+            posts_read(&runs->posts);
+            run->last_read = run->end;
+        }
         if (run->end >= next_interval(runs, run))
-            read_counters(runs, run, false);
-        if (shows_progress)
+            end_interval(runs, run);
+        if (!target->command && !runs->interval_nsec)
             progress("Counting %.40s for %lld s; Ctrl-C ends it", target->label, (run->end - run->begin) / SECOND);
     }
 }
 
-static void keep_times(struct results *results, const struct run *run)
+static struct cpu_times times_of_run(const struct runs *runs, const struct run *run)
 {
-    series_add(&results->wall, (long double)(run->end - run->begin));
-    series_add(&results->ticks, (long double)run->ticks);
-    series_add(&results->user, (run->after.user - run->before.user) * SECOND);
-    series_add(&results->system, (run->after.system - run->before.system) * SECOND);
+    const struct launcher *launcher = &runs->launcher;
+
+    if (runs->posts.target->kind == TARGET_COMMAND)
+        return (struct cpu_times){true, timeval_seconds(launcher->child.usage.ru_utime) + launcher->orphans_user,
+                                  timeval_seconds(launcher->child.usage.ru_stime) + launcher->orphans_system};
+    struct cpu_times after = target_times(runs->posts.target);
+    struct cpu_times used = {true, after.user - run->before.user, after.system - run->before.system};
+
+    /* A descendant that has left the family takes its time with it. */
+    used.are_known = after.are_known && run->before.are_known && used.user > -1e-3 && used.system > -1e-3;
+    used.user = round(fmax(used.user, 0) * 1e6) / 1e6;
+    used.system = round(fmax(used.system, 0) * 1e6) / 1e6;
+    return used;
 }
 
-/* The kernel takes the counters from a process that gains privilege. The coverage shows that only for the first exec.
- */
-static void note_unseen_work(const struct runs *runs, const struct run *run)
+/* The kernel takes the counters from a process that gains privilege, and only the CPU time that it used gives it away.
+ * That also holds the freeing of each process's memory, which no counter sees, so the margin is wide. */
+static void mark_unseen_work(const struct runs *runs, struct run *run, struct cpu_times times)
 {
-    const struct counters *counters = runs->counters;
-    double counted = (double)counters->witnessed_nsec / SECOND, used = run->after.user + run->after.system;
-
-    if (counters->witness == PAPI_NULL)
+    if (!runs->witness.counter_count)
         return;
-    if (counters->target->kind == TARGET_PROCESS && counted == 0)
-        results_note(counters->results, "The process did not run while it was counted.");
-    if (counters->target->kind == TARGET_COMMAND && (counted == 0 || used > 2 * counted + 0.05))
-        results_note(counters->results,
-                     "The counters saw %s of the command's %s of CPU time. The kernel does not let them follow a "
-                     "program that is set-uid, set-gid or unreadable; count such a program as its owner.",
-                     readable_time(counted * SECOND).text, readable_time(used * SECOND).text);
+    meter_sample(&run->witness);
+    double counted = (double)run->witness.sample->count / SECOND, used = times.user + times.system;
+    if (counted > 0 && used <= 2 * counted + 0.05)
+        return;
+    posts_mark_unfollowed(&runs->posts);
+    if (!runs->posts.results->wall.size)
+        note("The counters saw %s of the command's %s of CPU time. The kernel does not let them follow a program that "
+             "is set-uid, set-gid or unreadable; count such a program as its owner.",
+             readable_time(counted * SECOND).text, readable_time(used * SECOND).text);
+}
+
+static void keep_run(struct results *results, const struct run *run, struct cpu_times times)
+{
+    results_keep_run(results);
+    series_add(&results->wall, (long double)(run->end - run->begin));
+    series_add(&results->pass_wall[results->pass], (long double)(run->end - run->begin));
+    series_add(&results->ticks, (long double)run->ticks);
+    if (!times.are_known)
+        return;
+    series_add(&results->user, times.user * SECOND);
+    series_add(&results->system, times.system * SECOND);
 }
 
 /* Gives whether more runs may follow. One that is cut short would spoil a mean, so only the first is kept anyway. */
+static bool count_run(struct runs *runs, struct run *run)
+{
+    struct results *results = runs->posts.results;
+    const struct target *target = runs->posts.target;
+    struct launcher *launcher = &runs->launcher;
+
+    await_end(runs, run);
+    run->ticks = PAPI_get_real_cyc() - run->ticks;
+    posts_read(&runs->posts);
+    launcher_end_run(launcher, target->kind == TARGET_COMMAND && target->with_children);
+
+    struct cpu_times times = times_of_run(runs, run);
+    mark_unseen_work(runs, run, times);
+    end_interval(runs, run);
+    bool is_whole = !launcher->stop_signal && !launcher->child.signal && !runs->target_ended;
+    if (is_whole || !results->wall.size)
+        keep_run(results, run, times);
+    return is_whole;
+}
+
 static bool run_once(struct runs *runs, int pass)
 {
-    struct results *results = runs->counters->results;
-    const struct target *target = runs->counters->target;
-    struct run run = {.pass = pass};
-    bool first = !results->wall.size;
+    struct run run = {0};
 
-    if (!begin_run(runs, &run))
-        return false;
-    await_end(runs, &run);
-    run.ticks = PAPI_get_real_cyc() - run.ticks;
-    read_counters(runs, &run, true);
-    target_sample(target, &run.after);
-    if (target->kind == TARGET_COMMAND)
-        run.after = (struct cpu_times){seconds_of(runs->child.usage.ru_utime), seconds_of(runs->child.usage.ru_stime)};
-
-    bool whole = !runs->stop_signal && !runs->child.signal && !runs->target_exited && !runs->failed;
-    for (int i = 0; i < results->count; i++)
-        if (results->events[i].pass == pass)
-            result_end_run(&results->events[i], whole || first);
-    if (whole || first)
-        keep_times(results, &run);
-    if (first)
-        note_unseen_work(runs, &run);
-    return whole;
+    results_begin_run(runs->posts.results, pass);
+    bool may_go_on = begin_run(runs, &run) && count_run(runs, &run);
+    if (run.witness.sets) {
+        meter_stop(&run.witness);
+        meter_free(&run.witness);
+    }
+    posts_close(&runs->posts);
+    return may_go_on;
 }
 
-/* Whole lines, and few: the command may be writing to the same terminal. */
-static void show_progress(const struct runs *runs, long long done, long long total)
+static void note_end_of_target(const struct runs *runs)
 {
-    static long long shown;
-    const struct results *results = runs->counters->results;
+    const struct target *target = runs->posts.target;
+    const char *when = runs->launcher.child.pid ? " before the command ended" : "";
 
-    if (total == 1 || (done && now() - shown < SECOND) || !isatty(STDERR_FILENO))
-        return;
-    shown = now();
-    if (done)
-        notice("run %lld of %lld, about %s left", done + 1, total,
-               readable_time((double)results->wall.mean * (double)(total - done)).text);
-    else
-        notice("run 1 of %lld", total);
-}
+    if (runs->target_ended && target->kind == TARGET_CGROUP)
+        note("The control group was removed%s.", when);
+    else if (runs->target_ended && target->task_count == 1)
+        note("The %s exited%s.", target->kind == TARGET_THREADS ? "thread" : "process", when);
+    for (int i = 0; i < target->task_count && target->task_count > 1; i++) {
+        char id[16];
 
-/* An open pipe that nobody writes to, as under ssh or a batch system, is no cause for a note. */
-static bool input_is_pipe_in_use(void)
-{
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    struct stat file;
-
-    return fstat(STDIN_FILENO, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode)) &&
-           poll(&input, 1, 0) == 1;
-}
-
-static void note_ending(const struct runs *runs, long long total, bool statuses_differ)
-{
-    struct results *results = runs->counters->results;
-
-    if (runs->child.signal)
-        results_note(results, "The command was killed by signal %d (%s).", runs->child.signal,
-                     strsignal(runs->child.signal));
-    else if (statuses_differ)
-        results_note(results, "The runs did not all end with the same status, so their work may differ.");
-    else if (runs->status)
-        results_note(results, "The command ended with status %d.", runs->status);
-    if (runs->target_exited)
-        results_note(results, "The process exited%s.", runs->child.pid ? " before the command ended" : "");
-    if (results->wall.size < total)
-        results_note(results, "The counts are from %d of the %lld runs.", results->wall.size, total);
-    if (total > 1 && input_is_pipe_in_use())
-        results_note(results, "Standard input is a pipe, so what one run read the next did not get; a file is given "
-                              "to each run whole.");
+        snprintf(id, sizeof id, "%d", (int)target->tasks[i].task.id);
+        if (target->tasks[i].is_gone || target->tasks[i].task.has_exited)
+            note_about("Exited while it was counted:", id, "the counts go up to its end");
+    }
 }
 
 void runs_measure(struct runs *runs)
 {
-    struct results *results = runs->counters->results;
-    long long total = (long long)runs->repeats * results->passes;
-    off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    bool statuses_differ = false, go_on = true;
+    const struct target *target = runs->posts.target;
+    const struct results *results = runs->posts.results;
+    int passes = results->selection->plan.passes;
+    long long total = (long long)runs->repeats * passes;
 
-    signals_hold(runs->counters->target->command != NULL);
-    for (long long done = 0; done < total && go_on; done++) {
-        if (done && input_start >= 0)
-            lseek(STDIN_FILENO, input_start, SEEK_SET);
-        show_progress(runs, done, total);
-        go_on = run_once(runs, (int)(done % results->passes));
-        statuses_differ |= done && go_on && runs->child.status != runs->status;
-        if (runs->child.status)
-            runs->status = runs->child.status;
+    launcher_prepare(&runs->launcher, target->command, total);
+    if (target->kind == TARGET_COMMAND && target->with_children) {
+        launcher_adopt_orphans();
+        plan_add(&runs->witness, "perf::TASK-CLOCK");
+        plan_finish(&runs->witness);
     }
-    note_ending(runs, total, statuses_differ);
-}
-
-int runs_finish(struct runs *runs)
-{
-    while (!child_ended(&runs->child))
-        signals_wait(&runs->child, SECOND);
-    if (runs->failed)
-        return STATUS_OWN_FAILURE;
-    return runs->child.status ? runs->child.status : runs->status;
+    for (long long done = 0; done < total && run_once(runs, (int)(done % passes));)
+        done++;
+    launcher_end(&runs->launcher, results->wall.size);
+    note_end_of_target(runs);
 }

@@ -2,27 +2,26 @@
 #ifndef UTILS_PAPI_STAT_RUNS_H
 #define UTILS_PAPI_STAT_RUNS_H
 
-#include "utils/common/child.h"
-#include "utils/papi_stat/counters.h"
+#include "utils/papi_stat/launcher.h"
+#include "utils/papi_stat/posts.h"
 #include "utils/papi_stat/report.h"
 
 struct runs {
-    struct counters *counters;
+    struct posts posts;
     struct report *report;
     int repeats;
     long long interval_nsec; /* or 0 */
 
-    struct child child; /* may still run at the end, if it outlived the process that was counted */
-    int status;         /* the last that was not 0 */
-    bool failed;        /* papi_stat itself */
-    int stop_signal;
-    bool target_exited;
+    struct launcher launcher;
+    struct measure_plan witness; /* of the CPU time that the counters saw; it may be empty */
+    bool failed;                 /* papi_stat itself */
+    bool target_ended;
 };
+
+/* The place for which the target's plan is made. */
+struct place_to_count runs_place(const struct target *target, enum split split);
 
 /* Adds each run to the results, with notes on whatever makes them less than they seem. */
 void runs_measure(struct runs *runs);
-
-/* Waits for the command if it still runs, and gives papi_stat's exit status. */
-int runs_finish(struct runs *runs);
 
 #endif
