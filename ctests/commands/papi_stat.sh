@@ -6,7 +6,7 @@
 . "$(dirname "$0")/../papi_stat/helpers.sh"
 
 counts_from_the_exec_on() {
-    need_faults
+    need_software_events
     run_ok papi_stat --csv -e $faults workload pages 0
     idle=$(count_of $faults)
     expect_range "$idle" 1 200
@@ -15,13 +15,13 @@ counts_from_the_exec_on() {
 }
 
 counts_threads_and_children() {
-    need_faults
+    need_software_events
     run_ok papi_stat --csv -e $faults -- workload family 2000
     expect_range "$(count_of $faults)" 4000 4300
 }
 
 agrees_with_perf_stat() {
-    need_faults
+    need_software_events
     need perf
     perf stat -x, -o perf.csv -e page-faults -- workload family 5000 || skip "perf stat does not work here"
     theirs=$(awk -F, '/page-faults/ { print $1 }' perf.csv)
@@ -30,7 +30,7 @@ agrees_with_perf_stat() {
 }
 
 gives_the_status_of_the_command() {
-    need_faults
+    need_software_events
     run papi_stat -e $faults sh -c 'exit 7'
     expect_status 7
     expect_err 'ended with status 7'
@@ -38,7 +38,7 @@ gives_the_status_of_the_command() {
 }
 
 prints_the_counts_of_a_crash() {
-    need_faults
+    need_software_events
     run papi_stat -e $faults -r 3 sh -c 'workload pages 1000; ulimit -c 0; kill -SEGV $$'
     expect_status 139
     expect_err "$faults +1,[0-9]{3} "
@@ -47,7 +47,7 @@ prints_the_counts_of_a_crash() {
 }
 
 a_failed_exec_is_as_in_a_shell() {
-    need_faults
+    need_software_events
     run papi_stat -e $faults no-such-command
     expect_status 127
     expect_err 'no-such-command: command not found'
@@ -68,11 +68,12 @@ refused() {
 }
 
 refuses_before_the_command_runs() {
-    need_faults
+    need_software_events
     echo earlier >kept
     refused 'cannot count NO_SUCH_EVENT' -e $faults,NO_SUCH_EVENT -o kept
     expect_equal "$(cat kept)" earlier
-    refused 'cannot write no/folder: No such file' -o no/folder
+    refused 'cannot write kept/report: Not a directory' -o kept/report
+    refused 'cannot write .: Is a directory' -o .
     refused '%p \(pid\)' -o 100%
     refused 'unknown option --nonsense' --nonsense
     refused "no group 'nonsense'; the groups are default, ipc" -g nonsense
@@ -81,6 +82,16 @@ refuses_before_the_command_runs() {
     refused 'user, kernel or all' --domain both
     refused 'whole number' -r 0
     refused 'choose one' -p 1 -a
+    refused 'choose one' --per-cpu --per-core -a
+    refused 'give -p or -t' --per-thread
+    refused 'give -a or -C' --per-socket
+    refused "ids such as 812,815, not '1,x'" -p 1,x
+    refused "no control group 'no/such.slice'" -G no/such.slice
+    refused 'follows one run' --openmetrics -r 2
+    refused 'needs --regions' --keep runs
+    refused 'counts itself' --regions -I 10
+    refused "takes one value, but was given 'a' and 'b'" -o a -o b
+    refused "takes one value, but was given '2' and '3'" -r 2 -r 3
     refused 'such as 0-3,8' -C 3-1
     refused 'CPU 8000 is offline' -C 8000
     run papi_stat
@@ -89,7 +100,7 @@ refuses_before_the_command_runs() {
 }
 
 flags_after_the_command_are_its_own() {
-    need_faults
+    need_software_events
     run_ok papi_stat -e $faults printf '%s|' -e --csv -- 'a b' ''
     expect_equal "$(cat "$out")" '-e|--csv|--|a b||'
 }
@@ -104,7 +115,7 @@ expect_same_surroundings() {
 
 signals_and_limits_are_unchanged() {
     skip_under_tsan 'starts a thread, for which libc takes a signal'
-    need_faults
+    need_software_events
     # shellcheck disable=SC3045 # dash and busybox have it
     ulimit -Sn 100
     expect_same_surroundings env
@@ -112,14 +123,14 @@ signals_and_limits_are_unchanged() {
 }
 
 environment_and_descriptors_are_unchanged() {
-    need_faults
+    need_software_events
     expect_equal "$(env papi_stat -o report env)" "$(env env)"
     expect_equal "$(papi_stat -o report ls /proc/self/fd 7</dev/null)" "$(ls /proc/self/fd 7</dev/null)"
     expect_equal "$(echo input | papi_stat -o report cat)" input
 }
 
 closed_descriptors_stay_closed() {
-    need_faults
+    need_software_events
     papi_stat --csv -e $faults -o report sh -c \
         'for fd in 0 1 2; do [ ! -e /proc/$$/fd/$fd ] || exit 1; done' <&- >&- 2>&-
     expect_range "$(cell report $faults count)" 1 1000
@@ -130,7 +141,7 @@ closed_descriptors_stay_closed() {
 }
 
 passes_on_a_signal_and_prints() {
-    need_faults
+    need_software_events
     papi_stat -e $faults -r 5 -o report sh -c 'touch started; exec sleep 60' &
     await [ -e started ]
     kill -TERM $!
@@ -145,7 +156,7 @@ on_terminal() {
 }
 
 ctrl_c_reaches_the_command_once() {
-    need_faults
+    need_software_events
     on_terminal papi_stat -e $faults -r 9 sh -c \
         'trap "echo caught; left=2" INT; left=100; echo Ctrl-C; while [ $((left -= 1)) -gt 0 ]; do sleep 0.1; done; exit 3'
     expect_status 3
@@ -156,7 +167,7 @@ ctrl_c_reaches_the_command_once() {
 }
 
 a_terminal_shows_that_it_is_counting() {
-    need_faults
+    need_software_events
     sleep 60 &
     on_terminal papi_stat -e $faults -p $!
     kill $!
@@ -166,7 +177,7 @@ a_terminal_shows_that_it_is_counting() {
 }
 
 repeats_give_mean_and_spread() {
-    need_faults
+    need_software_events
     echo 0 >pages
     run_ok papi_stat --csv -e $faults -r 3 sh -c \
         'read -r n <pages; echo $((n + 2000)) >pages; exec workload pages "$n"'
@@ -182,7 +193,7 @@ repeats_give_mean_and_spread() {
 }
 
 a_run_cut_short_is_not_averaged() {
-    need_faults
+    need_software_events
     run papi_stat --csv -e $faults -r 3 sh -c '[ ! -e once ] || kill -KILL $$; : >once; exec workload pages 3000'
     expect_status 137
     expect_equal "$(cell "$err" $faults runs)" 1
@@ -190,7 +201,7 @@ a_run_cut_short_is_not_averaged() {
 }
 
 every_run_gets_the_input() {
-    need_faults
+    need_software_events
     printf 'skipped\nkept\n' >input
     { read -r _ && run_ok papi_stat -e $faults -r 3 cat; } <input
     expect_equal "$(cat "$out")" "$(printf 'kept\nkept\nkept')"
@@ -200,7 +211,7 @@ every_run_gets_the_input() {
 }
 
 runs_that_end_differently_are_noted() {
-    need_faults
+    need_software_events
     run papi_stat -e $faults -r 3 sh -c '[ -e once ] || { : >once; exit 4; }'
     expect_status 4
     expect_err 'mean of 3 runs'
@@ -208,7 +219,7 @@ runs_that_end_differently_are_noted() {
 }
 
 the_kernel_is_counted_on_request() {
-    need_faults
+    need_software_events
     run_ok papi_stat -e $faults true
     expect_err '\(user mode\)'
     run_ok papi_stat -e $faults --domain all true
@@ -224,7 +235,7 @@ the_kernel_is_counted_on_request() {
 
 # The kernel takes the counters from a program that changes its user.
 a_set_uid_program_is_not_zero() {
-    need_faults
+    need_software_events
     [ "$(id -u)" = 0 ] || skip "only root can make a set-uid program for another user"
     cp "$(command -v workload)" privileged
     chown 65534 privileged
@@ -235,7 +246,47 @@ a_set_uid_program_is_not_zero() {
     expect_err 'set-uid'
 }
 
-run_cases counts_from_the_exec_on counts_threads_and_children agrees_with_perf_stat gives_the_status_of_the_command \
+a_set_uid_child_lowers_the_coverage() {
+    need_software_events
+    need_root
+    cp "$(command -v workload)" privileged
+    chown 65534 privileged
+    chmod u+s privileged
+    run_ok papi_stat --csv -e $faults sh -c './privileged burn 20000; true'
+    [ "$(count_of $faults)" -lt 20000 ] || skip "set-uid has no effect in this folder"
+    expect_equal "$(cell "$err" $faults note)" partial
+    expect_range "$(cell "$err" $faults coverage | awk '{ printf "%d", 100 * $1 }')" 1 90
+}
+
+children_that_outlive_the_command_are_named() {
+    need_software_events
+    mkfifo ending
+    run_ok papi_stat -e $faults sh -c 'cat ending >/dev/null 2>&1 & echo $! >pid'
+    : >ending
+    expect_err "outlived the command: $(cat pid) "
+    run_ok sh -c 'cat ending >/dev/null 2>&1 & exec papi_stat -e perf::PAGE-FAULTS true'
+    : >ending
+    expect_no_err outlived
+}
+
+an_orphan_that_ends_in_time_is_counted_and_collected() {
+    need_software_events
+    run_ok papi_stat --csv -o report -e $faults sh -c \
+        '(workload pages 2000 & echo $! >pid); while [ -e "/proc/$(cat pid)" ]; do sleep 0.05; done'
+    expect_empty "$err"
+    expect_range "$(cell report $faults count)" 2000 1000000
+}
+
+no_children_counts_the_threads_alone() {
+    need_software_events
+    linux_is_at_least 5 13 || skip "before Linux 5.13 threads cannot be followed without children"
+    run_ok papi_stat --csv -e $faults --no-children -- workload family 2000
+    expect_range "$(count_of $faults)" 2000 2300
+}
+
+run_cases a_set_uid_child_lowers_the_coverage children_that_outlive_the_command_are_named \
+    an_orphan_that_ends_in_time_is_counted_and_collected no_children_counts_the_threads_alone \
+    counts_from_the_exec_on counts_threads_and_children agrees_with_perf_stat gives_the_status_of_the_command \
     prints_the_counts_of_a_crash a_failed_exec_is_as_in_a_shell refuses_before_the_command_runs \
     flags_after_the_command_are_its_own signals_and_limits_are_unchanged environment_and_descriptors_are_unchanged \
     closed_descriptors_stay_closed passes_on_a_signal_and_prints ctrl_c_reaches_the_command_once \

@@ -5,19 +5,8 @@
 # shellcheck source=../papi_stat/helpers.sh
 . "$(dirname "$0")/../papi_stat/helpers.sh"
 
-# start_daemon THREADS PAGES. It ends with the case, which closes its input.
-start_daemon() {
-    need_faults
-    mkfifo orders answers
-    workload daemon "$1" "$2" <orders >answers &
-    daemon=$!
-    exec 3>orders 4<answers
-    echo 'echo "$1" >&3; read -r _ <&4' >order
-    sh order hello
-}
-
-field_report_5_counts_a_daemon_whose_work_is_in_another_thread() {
-    start_daemon 2 1000
+counts_a_daemon_whose_work_is_in_another_thread() {
+    serve daemon 2 1000
     sh order work
     run_ok papi_stat --csv -e $faults -p "$daemon" -- sh order work
     expect_range "$(count_of $faults)" 2000 2020
@@ -26,14 +15,14 @@ field_report_5_counts_a_daemon_whose_work_is_in_another_thread() {
 }
 
 counts_what_the_process_starts_later() {
-    start_daemon 1 1000
+    serve daemon 1 1000
     run_ok papi_stat --csv -e $faults -p "$daemon" -- sh order family
     expect_range "$(count_of $faults)" 2000 2150
 }
 
 counts_a_process_whose_first_thread_is_gone() {
     export ORPHANS=1
-    start_daemon 1 1000
+    serve daemon 1 1000
     await grep -q '^State:.Z' "/proc/$daemon/status"
     run_ok papi_stat --csv -e $faults -p "$daemon" -- sh order work
     expect_range "$(count_of $faults)" 1000 1020
@@ -42,7 +31,7 @@ counts_a_process_whose_first_thread_is_gone() {
 attaches_to_1000_threads_while_others_come_and_go() {
     # shellcheck disable=SC3045 # dash and busybox have it
     [ "$(ulimit -Hn)" = unlimited ] || [ "$(ulimit -Hn)" -ge 4096 ] || skip "the hard limit on descriptors is too low"
-    start_daemon 1000 20
+    serve daemon 1000 20
     sh order churn
     # shellcheck disable=SC3045
     ulimit -Sn 64
@@ -51,7 +40,7 @@ attaches_to_1000_threads_while_others_come_and_go() {
 }
 
 names_the_limit_on_descriptors() {
-    start_daemon 100 1
+    serve daemon 100 1
     # shellcheck disable=SC3045
     ulimit -n 64
     run papi_stat -e $faults -p "$daemon" -- touch ran
@@ -61,12 +50,11 @@ names_the_limit_on_descriptors() {
 }
 
 an_idle_process_is_a_true_zero_and_is_left_alone() {
-    start_daemon 1 1
+    serve daemon 1 1
     sleep 0.1
     cat /proc/"$daemon"/task/*/status | grep ctxt >before
     run_ok papi_stat -e $faults -p "$daemon" -- true
     expect_err "$faults +0 +100%"
-    expect_err 'did not run while it was counted'
     expect_equal "$(cat /proc/"$daemon"/task/*/status | grep ctxt)" "$(cat before)"
 }
 
@@ -78,7 +66,7 @@ count_in_background() {
 }
 
 ends_on_sigint() {
-    start_daemon 1 1000
+    serve daemon 1 1000
     count_in_background
     sh order work
     kill -INT "$counter"
@@ -88,7 +76,7 @@ ends_on_sigint() {
 }
 
 ends_when_the_process_exits() {
-    start_daemon 1 1000
+    serve daemon 1 1000
     count_in_background
     sh order work
     echo quit >&3
@@ -97,18 +85,18 @@ ends_when_the_process_exits() {
 }
 
 reports_at_once_if_the_command_outlives_the_process() {
-    start_daemon 1 1000
+    serve daemon 1 1000
     mkfifo ending
     count_in_background sh -c 'read -r status <ending; exit "$status"'
     echo quit >&3
-    await grep -Eq '[0-9]$' report
+    await grep -Eq "^$faults,[0-9]*,,[0-9.]*,,,1," report
     echo 6 >ending
     run wait "$counter"
     expect_status 6
 }
 
 refuses_a_process_that_is_gone() {
-    need_faults
+    need_software_events
     sh -c 'sleep 0.1 & echo $! >zombie; exec sleep 60' &
     await [ -s zombie ]
     await grep -q '^State:.Z' "/proc/$(cat zombie)/status"
@@ -123,33 +111,22 @@ refuses_a_process_that_is_gone() {
 
 refuses_the_process_of_another_user() {
     need_guest
-    start_daemon 1 1
+    serve daemon 1 1
     run su user -c "$TALLY_BUILD/bin/papi_stat -e $faults -p $daemon true"
     expect_status 125
     expect_err "cannot count process $daemon .*user"
 }
 
-need_cpus() {
-    run papi_stat -a -e $faults true
-    if [ "$status" != 0 ]; then
-        expect_status 125
-        expect_err 'perf_event_paranoid'
-        skip "$(cat "$err")"
-    fi
-}
-
 counts_all_cpus() {
-    need_faults
-    need_cpus
-    start_daemon 1 5000
+    need_kernel count-whole-cpus
+    serve daemon 1 5000
     run_ok papi_stat --csv -a -e $faults sh order work
     expect_range "$(count_of $faults)" 5000 100000000
 }
 
 # A CPU's clock runs whether or not it has work.
 counts_each_listed_cpu_once() {
-    need_faults
-    need_cpus
+    need_kernel count-whole-cpus
     online=$(cat /sys/devices/system/cpu/online)
     for cpus in "${online%%[-,]*},${online%%[-,]*}:1" "$online:$(grep -c '^cpu[0-9]' /proc/stat)"; do
         run_ok papi_stat --csv -C "${cpus%:*}" -e perf::CPU-CLOCK sleep 0.3
@@ -158,7 +135,25 @@ counts_each_listed_cpu_once() {
     done
 }
 
-run_cases field_report_5_counts_a_daemon_whose_work_is_in_another_thread counts_what_the_process_starts_later \
+an_event_that_names_its_cpu_agrees_with_the_list() {
+    need_kernel count-whole-cpus
+    [ -e /sys/devices/system/cpu/cpu1 ] || skip "needs two CPUs"
+    echo EVENT,FIRST,NOT_DERIVED,perf::CPU-CLOCK:cpu=0 >mine.csv
+    export PAPI_USER_EVENTS_FILE=mine.csv
+    for event in FIRST perf::CPU-CLOCK:cpu=0; do
+        run_ok papi_stat --csv -C 0 -C 1 --per-cpu -e $event,perf::CPU-CLOCK sleep 0.3
+        expect_equal "$(rows "$err" $event id)" 0
+        expect_equal "$(rows "$err" perf::CPU-CLOCK id)" '0 1'
+        expect_rows_add_up "$err" perf::CPU-CLOCK
+        expect_range $((100 * $(count_of $event) / $(count_of perf::CPU-CLOCK))) 35 65
+        run papi_stat -C 1 -e $event true
+        expect_status 125
+        expect_err 'counts CPU 0, which is not among them'
+    done
+}
+
+run_cases an_event_that_names_its_cpu_agrees_with_the_list \
+    counts_a_daemon_whose_work_is_in_another_thread counts_what_the_process_starts_later \
     counts_a_process_whose_first_thread_is_gone attaches_to_1000_threads_while_others_come_and_go \
     names_the_limit_on_descriptors an_idle_process_is_a_true_zero_and_is_left_alone ends_on_sigint \
     ends_when_the_process_exits reports_at_once_if_the_command_outlives_the_process refuses_a_process_that_is_gone \

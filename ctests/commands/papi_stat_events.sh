@@ -14,7 +14,7 @@ events_shown() {
 }
 
 picks_events_that_count_here() {
-    need_faults
+    need_software_events
     run_ok papi_stat true
     expect_err "perf::TASK-CLOCK +[1-9][0-9,]* +ns +100%"
     expect_err "$faults +[1-9]"
@@ -23,29 +23,25 @@ picks_events_that_count_here() {
     for time in Wall User System; do expect_err "$time time +[0-9]"; done
 }
 
-every_group_names_real_events() {
-    need_faults
-    need papi_avail
-    papi_avail >presets || true
-    grep -oE 'PAPI_[A-Z0-9_]+' "$TALLY_SOURCE/utils/papi_stat/groups.txt" | while read -r name; do
-        expect_in presets "^$name "
-    done
+a_group_adds_only_what_is_not_named() {
+    need_software_events
     run_ok papi_stat -e perf::task-clock -g software,SOFTWARE --csv true
     expect_equal "$(events_shown | grep -oi 'task-clock\|m[a-z]*-faults' | tr '\n' ' ')" \
         'task-clock MINOR-FAULTS MAJOR-FAULTS '
 }
 
-a_group_of_which_nothing_counts_is_refused() {
-    need_faults
-    ! papi_stat -e PAPI_FP_OPS true 2>/dev/null || skip "this machine counts floating-point operations"
-    run papi_stat -g flops touch ran
+a_metric_of_which_nothing_counts_is_refused() {
+    need_software_events
+    printf 'metric lacking = {NO_SUCH_EVENT}\n' >mine.txt
+    run papi_stat --metrics mine.txt -M lacking touch ran
     expect_status 125
-    expect_err 'cannot count any of PAPI_FP_OPS.*: .'
+    expect_err 'lacking: .*NO_SUCH_EVENT'
+    expect_err 'cannot count any of'
     expect [ ! -e ran ]
 }
 
 an_event_given_twice_is_counted_once() {
-    need_faults
+    need_software_events
     run_ok papi_stat --csv -e "$faults, perf::page-faults" -e $faults workload pages 100
     expect_equal "$(events_shown)" "$faults perf::page-faults $faults "
     expect_equal "$(sed 1d "$err" | cut -d, -f2 | sort -u)" "$(count_of $faults)"
@@ -53,37 +49,70 @@ an_event_given_twice_is_counted_once() {
 }
 
 commas_between_slashes_belong_to_the_event() {
-    need_faults
+    need_software_events
     run_ok papi_stat --csv -e "software/config=2,config1=0/,$faults" workload pages 100
     expect_err "^\"software/config=2,config1=0/\",$(count_of $faults),"
 }
 
 a_true_zero_is_a_count() {
-    need_faults
+    need_software_events
     dummy=software/config=9/
-    need_event $dummy
     run_ok papi_stat --csv -e $dummy true
     expect_err "^$dummy,0,,1.000000,,"
 }
 
 components_can_be_mixed() {
-    need_faults
+    need_software_events
     export PAPI_VMWARE_LIB="$TALLY_BUILD/obj/ctests/vmware/libguestlib.so.0"
-    need_event vmware:::MEM_USED
+    [ -e "$PAPI_VMWARE_LIB" ] || skip "built without the vmware component"
     run_ok papi_stat --csv -I 1000 -e vmware:::MEM_USED,$faults workload pages 100
     expect_err '^vmware:::MEM_USED,0,MB,1.000000,,,1,'
     expect_range "$(count_of $faults)" 100 300
 }
 
-a_ratio_is_not_added_up() {
-    need_faults
-    printf 'EVENT,%s,DERIVED_INFIX,%s,%s,%s:u\n' SHARE '100*N0/N1' $faults $faults SUM N0+N1 $faults $faults >mine.csv
+# A ratio of the sums is 100 whatever the intervals and runs hold, and their sum would not be.
+a_ratio_is_worked_out_from_the_totals_of_its_terms() {
+    need_software_events
+    printf 'EVENT,%s,DERIVED_INFIX,%s,%s,%s\n' SHARE '100*N0/N1' $faults $faults:u NONE N0/N1 $faults software/config=9/ \
+        >mine.csv
     export PAPI_USER_EVENTS_FILE=mine.csv
-    run_ok papi_stat --csv -r 2 -e SHARE true
-    expect_equal "$(count_of SHARE)" 100
-    run papi_stat -I 10 -e SUM,SHARE true
+    run_ok papi_stat --csv -o report -r 2 -I 5 -e SHARE,NONE workload pages 5000
+    expect_equal "$(cell report SHARE count) $(cell report SHARE kind) $(cell report SHARE runs)" '100 ratio 2'
+    expect_equal "$(cell report NONE count)" ''
+    expect_err 'No value for NONE: it divides by zero'
+}
+
+write_metrics() {
+    cat >mine.txt <<EOF
+metric kib = 4 * {$faults}
+  unit: KiB
+metric per_second = {$faults} / seconds
+metric undefined = {$faults} / {software/config=9/}
+metric lacking = {NO_SUCH_EVENT} + 1
+EOF
+}
+
+a_metric_counts_what_it_needs() {
+    need_software_events
+    write_metrics
+    run_ok papi_stat --csv --metrics mine.txt -M kib workload pages 1000
+    expect_equal "$(count_of kib) $(cell "$err" kib unit) $(cell "$err" kib kind)" "$((4 * $(count_of $faults))) KiB metric"
+    expect_range "$(awk -F, '$1 == "per_second" { printf "%.0f", $2 * $11 }' "$err")" 1000 1300
+    run_ok papi_stat --metrics mine.txt -M kib -I 1000 true
+    expect_err '^ +[0-9.]+ s +kib +[0-9,]+ KiB'
+}
+
+a_metric_without_a_value_says_why() {
+    need_software_events
+    write_metrics
+    run_ok papi_stat --csv -o report --metrics mine.txt true
+    expect_equal "$(cell report undefined count)$(cell report lacking count)" ''
+    expect_err 'No value for undefined: .*zero'
+    expect_err 'Left out the metric lacking: .*NO_SUCH_EVENT'
+    echo 'metric broken = 1 +' >>mine.txt
+    run papi_stat --metrics mine.txt true
     expect_status 125
-    expect_err 'SHARE is a rate or a ratio'
+    expect_err 'mine.txt:6: '
 }
 
 # expect_config FORMAT: printf makes of it a file that names the two events.
@@ -105,16 +134,17 @@ expect_bad_config() {
 }
 
 reads_a_plain_list_as_people_save_it() {
-    need_faults
+    need_software_events
     expect_config "$faults\nperf::TASK-CLOCK\n"
     expect_config "\357\273\277# mine\r\n\r\n  $faults # all\r\n\tperf::TASK-CLOCK"
     expect_config "$faults\rperf::TASK-CLOCK\r"
     expect_config "\"$faults\";\n;\n'perf::TASK-CLOCK',,\n"
     expect_config "$faults, perf::TASK-CLOCK"
+    expect_config "$faults,\302\240perf::TASK-CLOCK"
 }
 
 says_what_is_wrong_with_a_plain_list() {
-    need_faults
+    need_software_events
     expect_bad_config "\nMy events\n$faults\n" 'events:2: cannot count My \(if this line is a title, begin it with #\)'
     expect_bad_config "$faults\r\n\r\nTYPO\r\n" 'events:3: cannot count TYPO: '
     expect_bad_config "cpu/event=1\n$faults" "events:1: a closing '/' is missing"
@@ -134,7 +164,7 @@ says_what_is_wrong_with_a_plain_list() {
 list="<ps_hwpc_event type='native' name='$faults'/>\n<ps_hwpc_event name=' perf::TASK-CLOCK '/>\n</ps_hwpc_eventlist>"
 
 reads_the_xml_of_perfsuite() {
-    need_faults
+    need_software_events
     if [ -z "$HAVE_EXPAT" ]; then
         expect_bad_config "<ps_hwpc_eventlist>$list" 'no expat'
         return
@@ -150,7 +180,7 @@ reads_the_xml_of_perfsuite() {
 }
 
 says_what_is_wrong_with_xml() {
-    need_faults
+    need_software_events
     [ -n "$HAVE_EXPAT" ] || skip "built without expat"
     expect_bad_config "<ps_hwpc_eventlist>\n<ps_hwpc_event name='TYPO'/>$list" 'events:2: cannot count TYPO: '
     expect_bad_config "<ps_hwpc_eventlist>\n\n<ps_hwpc_evnt/>$list" 'events:3: <ps_hwpc_evnt> is unknown'
@@ -163,7 +193,7 @@ says_what_is_wrong_with_xml() {
 }
 
 counts_a_static_program_of_known_length() {
-    need_event PAPI_TOT_INS
+    need_pmu
     known_length || skip "no program of known length is written for this architecture"
     run_ok papi_stat --csv -e PAPI_TOT_INS known_length
     expect_range "$(count_of PAPI_TOT_INS)" 10000000 10010000
@@ -173,7 +203,7 @@ counts_a_static_program_of_known_length() {
     expect_no_err GHz
 }
 
-field_report_5_what_had_no_counter_is_not_zero() {
+what_had_no_counter_is_not_zero() {
     need_guest
     run_ok papi_stat -e $ten /bin/true
     expect_no_err '^  [A-Za-z_:=1]+ +0( |$)'
@@ -185,7 +215,7 @@ field_report_5_what_had_no_counter_is_not_zero() {
     expect_err '^[^,]*,,,0\.[0-9]+,(not counted|none seen): try --passes'
 }
 
-field_report_5_passes_give_exact_counts() {
+passes_give_exact_counts() {
     need_guest
     run_ok papi_stat --csv --passes -e $ten,$faults /bin/true
     expect_equal "$(grep -Ec '^[^,]*,[1-9][0-9]*,,1.000000,' "$err")" 11
@@ -227,9 +257,10 @@ estimates_are_close_and_marked() {
     expect_err 'INST_RETIRED:u=1 +[0-9,]{10,11} +[0-9.]+%  estimate'
 }
 
-run_cases picks_events_that_count_here every_group_names_real_events a_group_of_which_nothing_counts_is_refused \
+run_cases picks_events_that_count_here a_group_adds_only_what_is_not_named a_metric_of_which_nothing_counts_is_refused \
     an_event_given_twice_is_counted_once commas_between_slashes_belong_to_the_event a_true_zero_is_a_count \
-    a_ratio_is_not_added_up reads_a_plain_list_as_people_save_it says_what_is_wrong_with_a_plain_list \
+    a_ratio_is_worked_out_from_the_totals_of_its_terms a_metric_counts_what_it_needs a_metric_without_a_value_says_why \
+    reads_a_plain_list_as_people_save_it says_what_is_wrong_with_a_plain_list \
     reads_the_xml_of_perfsuite says_what_is_wrong_with_xml counts_a_static_program_of_known_length \
-    field_report_5_what_had_no_counter_is_not_zero field_report_5_passes_give_exact_counts \
+    what_had_no_counter_is_not_zero passes_give_exact_counts \
     a_pass_that_never_ran_is_not_counted estimates_are_close_and_marked components_can_be_mixed

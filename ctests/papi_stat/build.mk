@@ -15,10 +15,17 @@ STAT_PARSERS := $(call objects,$(addprefix utils/papi_stat/,event_list.c config.
 obj/ctests/fuzz/papi_stat_config: $(STAT_PARSERS)
 obj/ctests/fuzz/papi_stat_config: EXTRA_LIBS += $(papi_stat_LIBS)
 
-obj/ctests/unit/papi_stat_results: obj/utils/papi_stat/results.o
+TEST_HELPERS += obj/ctests/papi_stat/two_regions
+obj/ctests/papi_stat/two_regions: %: %.o $(LIBPAPI)
+	$(LINK) $< $(TEST_LIBS) -o $@
 
-HOST_TESTS += obj/ctests/papi_stat/scripted
-obj/ctests/papi_stat/scripted: obj/ctests/papi_stat/scripted.o $(TEST_SUPPORT) $(STAT_PARSERS) \
-	$(call objects,$(addprefix utils/papi_stat/,plan.c counters.c results.c target.c)) \
+TESTS += $(srcdir)/ctests/papi_stat/regions.sh
+HOST_TESTS += $(srcdir)/ctests/papi_stat/services.sh
+
+# These drive papi_stat's parts on the scripted kernel.
+STAT_SCRIPTED := $(addprefix obj/ctests/papi_stat/,scripted random_losses)
+HOST_TESTS += $(STAT_SCRIPTED)
+$(STAT_SCRIPTED): %: %.o obj/ctests/papi_stat/rig.o $(TEST_SUPPORT) $(STAT_PARSERS) \
+	$(call objects,$(addprefix utils/papi_stat/,selection.c posts.c cpus.c results.c target.c notes.c)) \
 	$(call objects,$(call sources,ctests/sim/kernel/*.c)) obj/ctests/sim/libpapi.o obj/utils/common.a obj/utils/leaves.a
 	$(LINK_INNER) $(papi_stat_LIBS)

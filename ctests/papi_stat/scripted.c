@@ -1,91 +1,234 @@
-/* papi_stat's event sets on machines with several sockets or kinds of core. */
+/* papi_stat on machines with several sockets or kinds of core, or with too few counters. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "sim/kernel/sim.h"
-#include "support/fixtures.h"
-#include "utils/papi_stat/counters.h"
+#include "os/error.h"
+#include "papi_stat/rig.h"
+#include "utils/papi_stat/cpus.h"
 
-static struct target target;
-static struct results results;
-static struct counters counters = {.target = &target, .results = &results};
+#define MEMORY_READS "uncore_imc_0/event=4,umask=3/"
+#define TEN_EVENTS "r1d1,r2d1,r4d1,r8d1,r10d1,r20d1,r40d1,r80d1,r1d2,r2d2"
 
-static void plan(const char *machine, const char *cpus, const char *events)
+static void count_server(const char *cpus, enum split split, const char *events)
 {
-    static struct event_list wanted;
-
-    sim_boot(machine);
-    sim_grant_perfmon();
-    init_library();
-    target_cpus(&target, cpus);
-    CHECK_OK(event_list_add(&wanted, events, strlen(events), (struct origin){0}));
-    counters_plan(&counters, &wanted);
-    CHECK(counters_start(&counters, 0, 0));
-}
-
-static void work_on(int cpu, long long instructions)
-{
-    sim.cpu = cpu;
-    sim_work(instructions);
-}
-
-static void check_server(const char *cpus, long long instructions, long long accesses)
-{
-    plan("server", cpus, "PAPI_TOT_INS,uncore_imc_0/event=4,umask=3/,uncore_imc_0/event=4,umask=3/:cpu=9");
-    work_on(1, 1000);
-    work_on(2, 2000);
-    work_on(9, 4000);
+    rig.posts.split = split;
+    rig_plan("server", cpus, events);
+    rig_begin(0);
+    rig_work_on(1, 1000);
+    rig_work_on(2, 2000);
+    rig_work_on(9, 4000);
     sim_uncore_work("uncore_imc_0", 0x304, 0, 100);
     sim_uncore_work("uncore_imc_0", 0x304, 1, 20);
-    CHECK(counters_read(&counters, 0, 1, true));
-    CHECK_EQ(results.events[0].interval.count, instructions);
-    CHECK_EQ(results.events[1].interval.count, accesses);
-    CHECK_EQ(results.events[2].interval.count, 20);
-    CHECK(results.events[1].interval.coverage == 1);
+    rig_end();
+}
+
+static void check_server(const char *cpus, enum split split, long long instructions, long long reads)
+{
+    count_server(cpus, split, "PAPI_TOT_INS," MEMORY_READS);
+    CHECK_EQ(rig_exact_count(0, 0), instructions);
+    CHECK_EQ(rig_exact_count(0, 1), reads);
 }
 
 static void cpus_of_one_socket_count_it_once(void)
 {
-    check_server("0-3", 3000, 100);
+    check_server("0-3", SPLIT_NONE, 3000, 100);
 }
 
 static void cpus_of_two_sockets_count_each_once(void)
 {
-    check_server("2-3,9-12", 6000, 120);
+    check_server("2-3,9-12", SPLIT_NONE, 6000, 120);
 }
 
 static void all_cpus_count_each_socket_once(void)
 {
-    check_server(NULL, 7000, 120);
+    check_server(NULL, SPLIT_NONE, 7000, 120);
 }
 
-static void a_preset_counts_on_both_kinds_of_core(void)
+static void each_socket_has_a_row(void)
 {
-    plan("alder-lake", "7-8", "PAPI_TOT_INS");
-    work_on(6, 1000);
-    work_on(7, 2000);
-    work_on(8, 4000);
-    CHECK(counters_read(&counters, 0, 1, true));
-    CHECK_EQ(results.events[0].interval.count, 6000);
-    CHECK(results.events[0].interval.coverage == 1);
+    check_server(NULL, SPLIT_SOCKET, 7000, 120);
+    CHECK_EQ(rig.results.sheet_count, 3);
+    CHECK_EQ(rig_exact_count(1, 0), 3000);
+    CHECK_EQ(rig_exact_count(1, 1), 100);
+    CHECK_EQ(rig_exact_count(2, 0), 4000);
+    CHECK_EQ(rig_exact_count(2, 1), 20);
+}
+
+static void an_event_of_a_socket_is_no_core_s(void)
+{
+    struct figure figure;
+    long long instructions = 0;
+
+    check_server(NULL, SPLIT_CORE, 7000, 120);
+    for (int i = 1; i < rig.results.sheet_count; i++) {
+        instructions += rig_exact_count(i, 0);
+        CHECK(!event_figure(&rig.results, rig.results.sheets[i], rig.selection.shown[1].event, MEAN_OF_RUNS, &figure));
+    }
+    CHECK_EQ(instructions, 7000);
+}
+
+static void an_event_of_a_socket_may_name_any_of_its_cpus(void)
+{
+    count_server("2,10", SPLIT_NONE, MEMORY_READS ":cpu=9");
+    CHECK_EQ(rig_exact_count(0, 0), 20);
+}
+
+static void an_event_of_another_socket_is_refused(void)
+{
+    rig_plan("server", "0-3", MEMORY_READS ":cpu=9");
+    results_begin_run(&rig.results, 0);
+    CHECK(cpus_cover(&rig.posts) != PAPI_OK);
+    CHECK(strstr(error_text(), "counts CPU 9"));
+}
+
+static void each_kind_of_core_has_a_row(void)
+{
+    rig.posts.split = SPLIT_KIND;
+    rig_plan("alder-lake", "6-9", "PAPI_TOT_INS,cpu_atom/event=0xc0/");
+    rig_begin(0);
+    for (int cpu = 5; cpu <= 9; cpu++)
+        rig_work_on(cpu, 1000LL << (cpu - 5));
+    rig_end();
+    CHECK_EQ(rig.results.sheet_count, 3);
+    CHECK(!strcmp(rig.results.sheets[1]->row.name, "cpu_core") && !strcmp(rig.results.sheets[2]->row.name, "cpu_atom"));
+    CHECK_EQ(rig_exact_count(0, 0), 30000);
+    CHECK_EQ(rig_exact_count(1, 0), 6000);
+    CHECK_EQ(rig_exact_count(2, 0), 24000);
+    CHECK_EQ(rig_exact_count(0, 1), 24000);
+}
+
+static void an_event_of_one_kind_of_core_is_never_scaled(void)
+{
+    rig_plan("alder-lake", "", "cpu_atom/event=0xc0/");
+    rig_begin(0);
+    rig_work_on(0, 3000);
+    rig_work_on(8, 1000);
+    rig_end();
+    CHECK_EQ(rig_figure(0, 0, MEAN_OF_RUNS).number, 1000);
+    CHECK_EQ(rig_figure(0, 0, MEAN_OF_RUNS).quality, QUALITY_LOWER_BOUND);
 }
 
 static void passes_split_the_events_of_each_cpu(void)
 {
-    counters.split = true;
-    plan("ice-lake", "0-1", "r1d1,r2d1,r4d1,r8d1,r10d1,r20d1,r40d1,r80d1,r1d2,r2d2,perf::PAGE-FAULTS");
-    CHECK_EQ(results.passes, 2);
-    for (int pass = 0; pass < results.passes; pass++) {
-        CHECK(pass == 0 || counters_start(&counters, pass, 0));
-        work_on(1, 10000);
-        CHECK(counters_read(&counters, pass, 1, true));
+    rig.selection.plan.fitting = FIT_IN_PASSES;
+    rig_plan("ice-lake", "0-1", TEN_EVENTS ",perf::PAGE-FAULTS");
+    CHECK_EQ(rig.selection.plan.passes, 2);
+    for (int pass = 0; pass < 2; pass++) {
+        rig_begin(pass);
+        rig_work_on(1, 10000);
+        rig_end();
     }
-    for (int i = 0; i < 10; i++) {
-        CHECK_EQ(results.events[i].interval.count, 10 * SIM_OTHER_EVENTS);
-        CHECK(results.events[i].interval.coverage == 1);
+    for (int i = 0; i < 10; i++)
+        CHECK_EQ(rig_exact_count(0, i), 10 * SIM_OTHER_EVENTS);
+    CHECK_EQ(rig.selection.plan.events[rig.selection.shown[10].event].pass, 0);
+}
+
+static void write_file(char *path, const char *text)
+{
+    FILE *file = fdopen(mkstemp(path), "w");
+
+    CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static void a_ratio_over_cpus_is_that_of_the_sums(void)
+{
+    char path[] = "/tmp/tally-events-XXXXXX";
+
+    write_file(path, "EVENT,SHARE,DERIVED_INFIX,1000*N0/N1,r1d1,PAPI_TOT_INS\n");
+    setenv("PAPI_USER_EVENTS_FILE", path, 1);
+    rig.posts.split = SPLIT_CPU;
+    rig_plan("ice-lake", "0-2", "SHARE");
+    remove(path);
+    rig_begin(0);
+    rig_work_on(0, 10000);
+    sim_set_rate(0x1d1, 500);
+    rig_work_on(1, 30000);
+    rig_end();
+    CHECK_EQ(rig_exact_count(0, 0), 400);
+    CHECK_EQ(rig_exact_count(1, 0), 100);
+    CHECK_EQ(rig_exact_count(2, 0), 500);
+    CHECK(!rig_figure(3, 0, MEAN_OF_RUNS).has_count);
+}
+
+/* Two metrics of six events each, which share r1d1, on eight counters. */
+static void plan_two_metrics(void)
+{
+    char path[] = "/tmp/tally-metrics-XXXXXX";
+
+    write_file(path, "metric one = (r2d1 + r4d1 + r8d1 + r10d1 + r20d1) / r1d1\n"
+                     "metric other = (r40d1 + r80d1 + r1d2 + r2d2 + r4d2) / r1d1\n");
+    wishes_add_metric_file(&rig.wishes, path);
+    rig_plan("ice-lake", "", "");
+    remove(path);
+}
+
+/* Every event speeds up alike, so a metric is 5 only if its events saw the same stretches of the work. */
+static void work_unevenly(int step)
+{
+    static const int codes[] = {0x1d1, 0x2d1, 0x4d1, 0x8d1, 0x10d1, 0x20d1, 0x40d1, 0x80d1, 0x1d2, 0x2d2, 0x4d2};
+
+    for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
+        sim_set_rate((uint64_t)codes[i], 10 + 90 * step * step);
+    sim_work(SIM_ROTATION_NS);
+}
+
+static void check_both_metrics(enum quality quality)
+{
+    struct metric_result result;
+
+    CHECK_EQ(rig.selection.metric_count, 2);
+    for (int i = 0; i < 2; i++) {
+        CHECK(metric_figure(&rig.results, rig.results.sheets[0], i, MEAN_OF_RUNS, &result));
+        CHECK_EQ(result.quality, quality);
+        CHECK(result.value > 4.9999 && result.value < 5.0001);
     }
-    CHECK_EQ(results.events[10].pass, 0);
+}
+
+static void the_events_of_a_metric_take_their_turns_together(void)
+{
+    plan_two_metrics();
+    rig_begin(0);
+    for (int step = 0; step < 4; step++)
+        work_unevenly(step);
+    rig_end();
+    check_both_metrics(QUALITY_ESTIMATE);
+}
+
+static void the_events_of_a_metric_share_a_pass(void)
+{
+    rig.selection.plan.fitting = FIT_IN_PASSES;
+    plan_two_metrics();
+    CHECK_EQ(rig.selection.plan.passes, 2);
+    for (int pass = 0; pass < 2; pass++) {
+        rig_begin(pass);
+        work_unevenly(pass);
+        rig_end();
+    }
+    check_both_metrics(QUALITY_EXACT);
+}
+
+static void a_run_without_a_counter_does_not_lower_the_mean(void)
+{
+    rig_plan("ice-lake", "", TEN_EVENTS);
+    rig_begin(0);
+    sim_work(1000);
+    rig_end();
+    CHECK(!rig_figure(0, 9, MEAN_OF_RUNS).has_count);
+    rig_begin(0);
+    sim_work(20 * SIM_ROTATION_NS);
+    rig_end();
+
+    struct figure figure = rig_figure(0, 9, MEAN_OF_RUNS);
+    CHECK_EQ(figure.quality, QUALITY_ESTIMATE);
+    CHECK_EQ(figure.runs->size, 1);
+    CHECK_RANGE((long long)figure.number, 7990000, 8010000);
 }
 
 TEST_MAIN(CASE(cpus_of_one_socket_count_it_once), CASE(cpus_of_two_sockets_count_each_once),
-          CASE(all_cpus_count_each_socket_once), CASE(a_preset_counts_on_both_kinds_of_core),
-          CASE(passes_split_the_events_of_each_cpu))
+          CASE(all_cpus_count_each_socket_once), CASE(each_socket_has_a_row), CASE(an_event_of_a_socket_is_no_core_s),
+          CASE(an_event_of_a_socket_may_name_any_of_its_cpus), CASE(an_event_of_another_socket_is_refused),
+          CASE(each_kind_of_core_has_a_row), CASE(an_event_of_one_kind_of_core_is_never_scaled),
+          CASE(passes_split_the_events_of_each_cpu), CASE(a_ratio_over_cpus_is_that_of_the_sums),
+          CASE(the_events_of_a_metric_take_their_turns_together), CASE(the_events_of_a_metric_share_a_pass),
+          CASE(a_run_without_a_counter_does_not_lower_the_mean))

@@ -3,10 +3,14 @@
  *   workload pages N             causes N page faults
  *   workload family N            causes N in a thread and N in a child
  *   workload spin N              runs a loop of N rounds, and then sleeps for a fifth of a second
+ *   workload burn N              causes N page faults, and runs on until it has used a fifth of a second
+ *   workload write N             writes N bytes
+ *   workload server N            is a master of worker processes, each of which causes N when told: see manage()
  *   workload daemon THREADS N    obeys the lines of its input, and answers each: see obey()
  *   workload odd COMMAND...      runs it with some signals blocked and others ignored
  *   workload terminal COMMAND... runs it on a terminal, and types Ctrl-C when it has printed "Ctrl-C" */
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -14,7 +18,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static size_t pages;
@@ -108,16 +114,80 @@ static void *obey(void *unused)
 }
 
 /* The first thread does nothing, and with ORPHANS in the environment it exits. */
-static _Noreturn void serve(unsigned workers)
+static _Noreturn void serve(unsigned threads)
 {
-    pthread_barrier_init(&round_edge, NULL, workers + 1);
-    while (workers--)
+    pthread_barrier_init(&round_edge, NULL, threads + 1);
+    while (threads--)
         start(work_in_rounds);
     start(obey);
     if (getenv("ORPHANS"))
         pthread_exit(NULL);
     for (;;)
         pause();
+}
+
+enum { MAX_WORKERS = 64, BROOD = 30 };
+
+static struct worker {
+    pid_t pid;
+    int socket;
+} workers[MAX_WORKERS];
+static int worker_count;
+
+static void hire(void)
+{
+    int ends[2];
+    char token;
+
+    require(worker_count < MAX_WORKERS && socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+    workers[worker_count] = (struct worker){fork(), ends[0]};
+    if (workers[worker_count++].pid == 0) {
+        while (worker_count)
+            close(workers[--worker_count].socket);
+        while (read(ends[1], &token, 1) == 1)
+            require(write(ends[1], touch(&token), 1) == 1);
+        _exit(0);
+    }
+    close(ends[1]);
+}
+
+static void fire_all(void)
+{
+    while (worker_count) {
+        close(workers[--worker_count].socket);
+        waitpid(workers[worker_count].pid, NULL, 0);
+    }
+}
+
+static void fork_until_next_order(void)
+{
+    while (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) == 0) {
+        if (fork() == 0)
+            _exit(0);
+        wait(NULL);
+    }
+}
+
+/* "breed" and "churn" are answered first, so that they go on while papi_stat attaches. */
+static void manage(void)
+{
+    char order[32], token;
+
+    while (fgets(order, sizeof order, stdin)) {
+        if (!strcmp(order, "hire\n"))
+            hire();
+        if (!strcmp(order, "fire\n"))
+            fire_all();
+        for (int i = 0; i < worker_count && !strcmp(order, "work\n"); i++)
+            require(write(workers[i].socket, "", 1) == 1 && read(workers[i].socket, &token, 1) == 1);
+        puts("done");
+        fflush(stdout);
+        for (int i = 0; i < BROOD && !strcmp(order, "breed\n"); i++, usleep(700))
+            hire();
+        if (!strcmp(order, "churn\n"))
+            fork_until_next_order();
+    }
+    fire_all();
 }
 
 static void make_signals_odd(void)
@@ -169,6 +239,15 @@ int main(int argc, char **argv)
         for (volatile size_t left = pages; left > 0; left--)
             ;
         usleep(200000);
+    } else if (!strcmp(argv[1], "burn")) {
+        for (touch(NULL); clock() < CLOCKS_PER_SEC / 5;)
+            continue;
+    } else if (!strcmp(argv[1], "write")) {
+        void *zeros = mmap(NULL, pages, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+        require(write(STDOUT_FILENO, zeros, pages) == (ssize_t)pages);
+    } else if (!strcmp(argv[1], "server")) {
+        manage();
     } else if (!strcmp(argv[1], "daemon")) {
         serve((unsigned)strtoul(argv[2], NULL, 10));
     } else if (!strcmp(argv[1], "terminal")) {

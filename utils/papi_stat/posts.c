@@ -26,13 +26,14 @@ struct post {
     PAPIX_cause_t cause;
 };
 
-/* An event that names its CPU goes to that CPU's post, or if it is a socket's, to the one that has no CPU. */
+/* A core's event that names its CPU goes to that CPU's post. One from outside the cores goes to the post that has no
+ * CPU, unless each socket has exactly one of its source. */
 static bool takes(const struct meter *meter, const struct plan_counter *counter)
 {
     const struct post *post = meter->context;
     enum reach reach = meter->plan->batches[counter->batch].reach;
 
-    if (reach == REACH_CPU && counter->type.cpu >= 0)
+    if (reach == REACH_CPU && (counter->type.cpu >= 0 || counter->type.scope != PAPIX_SCOPE_SOCKET))
         reach = REACH_WHOLE;
     if (reach == REACH_PLACE && counter->type.cpu >= 0 && meter->place.kind == PLACE_CPU &&
         counter->type.cpu != meter->place.id)

@@ -37,20 +37,21 @@ static int choose_domain(int wanted)
     return domain;
 }
 
-/* A group's preset needs no reason of its own, for which the library would try all the others. */
+/* A group's preset needs no reason of its own, for which the library would try all the others; and where there is no
+ * PMU, one sentence will do for all. */
 static const char *why_not(void *unused, const char *name)
 {
     static PAPI_event_info_t info;
     int code, status = PAPI_event_name_to_code(name, &code);
 
     (void)unused;
-    if (status == PAPI_OK && IS_PRESET(code) && PAPI_get_event_info(code, &info) == PAPI_OK && !info.count) {
-        status = PAPI_query_named_event("perf::CYCLES");
-        return status == PAPI_OK ? "not available on this CPU; papi_avail -e NAME says why" : library_reason(status);
-    }
-    if (status == PAPI_OK)
-        status = PAPI_query_event(code);
-    return status == PAPI_OK ? NULL : library_reason(status);
+    bool is_absent = status == PAPI_OK && IS_PRESET(code) && PAPI_get_event_info(code, &info) == PAPI_OK && !info.count;
+    if (status == PAPI_OK && !is_absent && (status = PAPI_query_event(code)) == PAPI_OK)
+        return NULL;
+    if (!is_absent && PAPIX_last_cause() != PAPIX_CAUSE_NO_PMU)
+        return library_reason(status);
+    status = PAPI_query_named_event("perf::CYCLES");
+    return status == PAPI_OK ? "not available on this CPU; papi_avail -e NAME says why" : library_reason(status);
 }
 
 static void show(struct selection *selection, const char *name, struct origin origin)
@@ -67,6 +68,14 @@ static bool was_named(const struct event_list *list, const char *name)
     return false;
 }
 
+/* Events whose reasons are the same but for their own name share a note. */
+static void leave_out(const char *name, const char *reason)
+{
+    size_t length = strlen(name);
+
+    note_about("Left out", name, !strncmp(reason, name, length) && !strncmp(reason + length, ": ", 2) ? reason + length + 2 : reason);
+}
+
 /* Shows what the groups and metrics need beyond the first `known`, and gives the new number. */
 static int show_needed(struct selection *selection, const struct event_list *named, int known)
 {
@@ -75,7 +84,7 @@ static int show_needed(struct selection *selection, const struct event_list *nam
 
     for (const struct metric_event *event = events + known; event < events + count; event++) {
         if (event->refusal)
-            note_about("Left out", event->name, event->refusal);
+            leave_out(event->name, event->refusal);
         else if (!was_named(named, event->name))
             show(selection, event->name, (struct origin){.group = true});
     }
@@ -163,7 +172,7 @@ static void plan_event(struct selection *selection, struct shown_event *shown)
     if (event >= 0)
         shown->event = event;
     else if (shown->origin.group)
-        note_about("Left out", shown->name, error_text());
+        leave_out(shown->name, error_text());
     else
         refuse(shown);
 }
