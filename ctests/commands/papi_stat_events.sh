@@ -151,7 +151,7 @@ says_what_is_wrong_with_a_plain_list() {
     expect_bad_config '# nothing\n' 'events names no event'
     expect_bad_config '\377\376P\0A\0' 'save it as UTF-8'
     expect_bad_config "$(printf %01100d 0)" 'longer than 1023 bytes'
-    for limit in "/dev/zero:larger than" "missing:No such file" ".:Is a directory"; do
+    for limit in "/dev/zero:larger than" "missing:No such file" ".:folder"; do
         run papi_stat --config "${limit%%:*}" true
         expect_status 125
         expect_err "${limit#*:}"

@@ -111,7 +111,11 @@ void library_start(void)
     const char *forced = getenv("LIBPFM_FORCE_PMU");
 
     library_check(PAPI_library_init(PAPI_VER_CURRENT), "start the library");
-    for (const char *fault = PAPIX_last_error(); *fault; fault += strspn(fault, "\n")) {
+    const char *fault = PAPIX_last_error(), *verbosity = getenv("PAPI_VERBOSE");
+    /* The library has printed the first itself, unless it was told to be silent. */
+    if (!verbosity || strcmp(verbosity, "0") != 0)
+        fault += strcspn(fault, "\n");
+    while (*(fault += strspn(fault, "\n"))) {
         int length = (int)strcspn(fault, "\n");
 
         notice("%.*s", length, fault);

@@ -278,7 +278,8 @@ static void cover_threads(struct family *family)
 
     for (int i = 0; i < target->task_count && family->status == PAPI_OK; i++) {
         const struct named_task *named = &target->tasks[i];
-        struct post_order order = {{.kind = PLACE_THREAD, .id = named->task.id}, TAKES_CORES, .process = named->process};
+        struct post_order order = {
+            {.kind = PLACE_THREAD, .id = named->task.id}, TAKES_CORES, .process = named->process};
         int first = 0;
 
         add_post(family, &named->task, order, true);

@@ -56,7 +56,8 @@ static int check_ties(const struct posts *posts, const struct cpu_list *sockets)
 {
     const struct measure_plan *plan = &posts->results->selection->plan;
 
-    for (const struct plan_counter *counter = plan->counters; counter < plan->counters + plan->counter_count; counter++) {
+    for (const struct plan_counter *counter = plan->counters; counter < plan->counters + plan->counter_count;
+         counter++) {
         int cpu = counter->type.cpu;
         bool is_of_socket = plan->batches[counter->batch].reach == REACH_CPU;
 
@@ -80,7 +81,8 @@ int cpus_cover(struct posts *posts)
         return posts_add(posts, &(struct post_order){whole.place, .takes = TAKES_ALL});
     for (int cpu = -1; status == PAPI_OK && (cpu = cpu_list_next(&target->cpus, cpu)) >= 0;) {
         int socket = socket_of(cpu) % MAX_CPUS;
-        struct post_order order = {{.kind = PLACE_CPU, .id = cpu}, TAKES_CORES, .row = row_of(cpu, socket, posts->split)};
+        struct post_order order = {
+            {.kind = PLACE_CPU, .id = cpu}, TAKES_CORES, .row = row_of(cpu, socket, posts->split)};
 
         status = posts_add(posts, &order);
         if (status != PAPI_OK || cpu_list_has(&sockets, socket))

@@ -34,8 +34,8 @@ static void write_period(FILE *stream, const struct results *results, const stru
     }
     fprintf(stream, ",,%d,", figure ? figure->runs->size : results_runs(results));
     if (figure && figure->runs->size > 1 && figure->has_count)
-        fprintf(stream, "%.3f,%s,%s", series_deviation(figure->runs), plain_number(figure->runs->min, figure->type).text,
-                plain_number(figure->runs->max, figure->type).text);
+        fprintf(stream, "%.3f,%s,%s", series_deviation(figure->runs),
+                plain_number(figure->runs->min, figure->type).text, plain_number(figure->runs->max, figure->type).text);
     else
         fputs(",,", stream);
     write_seconds(stream, &results->wall);

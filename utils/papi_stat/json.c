@@ -73,7 +73,8 @@ static void put_sheet(json_t *object, const struct results *results, const struc
     json_t *events = json_object(), *coverage = json_object(), *lower_bounds = json_object();
     struct figure figure;
 
-    for (const struct shown_event *shown = selection->shown; shown < selection->shown + selection->shown_count; shown++) {
+    for (const struct shown_event *shown = selection->shown; shown < selection->shown + selection->shown_count;
+         shown++) {
         if (!event_figure(results, sheet, shown->event, period, &figure))
             continue;
         if (figure.has_count)
@@ -188,7 +189,8 @@ static void put_counter(struct tables *tables, const struct report *report, cons
     if (figure.samples->size > 1) {
         json_put(tables->means, key, json_sprintf("%.15g", (double)figure.samples->mean));
         json_put(tables->extremes, key,
-                 json_pack("[oo]", number_of(figure.samples->min, figure.type), number_of(figure.samples->max, figure.type)));
+                 json_pack("[oo]", number_of(figure.samples->min, figure.type),
+                           number_of(figure.samples->max, figure.type)));
     }
 }
 
@@ -219,7 +221,8 @@ static void put_events(struct tables *tables, const struct report *report, bool 
 {
     const struct selection *selection = report->results->selection;
 
-    for (const struct shown_event *shown = selection->shown; shown < selection->shown + selection->shown_count; shown++) {
+    for (const struct shown_event *shown = selection->shown; shown < selection->shown + selection->shown_count;
+         shown++) {
         const struct plan_event *event = shown->event == LEFT_OUT ? NULL : &selection->plan.events[shown->event];
 
         if (event && ratios && event->formula)
@@ -235,8 +238,8 @@ static void put_time(const struct tables *tables, const char *key, const struct 
         return;
     if (is_event)
         json_put(tables->definitions, key,
-                 json_pack("{ss ss ss ss ss}", "component", "rusage", "type", "delta", "kind", "total", "scope", "thread",
-                           "units", "ns"));
+                 json_pack("{ss ss ss ss ss}", "component", "rusage", "type", "delta", "kind", "total", "scope",
+                           "thread", "units", "ns"));
     json_put(tables->entry, key, whole(nsec->mean));
     put_spread(tables, key, nsec, &(struct event_type){.number = PAPI_DATATYPE_INT64});
 }
@@ -290,8 +293,9 @@ static json_t *describe_method(const struct report *report, json_t *spread)
 {
     const struct results *results = report->results;
     const char *verdict = topdown_sentence(results, MEAN_OF_RUNS);
-    json_t *method = json_pack("{so so so so}", "target", json_text(report->target->label), "passes",
-                               whole(results->selection->plan.passes), "runs", whole(results_runs(results)), "spread", spread);
+    json_t *method =
+        json_pack("{so so so so}", "target", json_text(report->target->label), "passes",
+                  whole(results->selection->plan.passes), "runs", whole(results_runs(results)), "spread", spread);
 
     put_sheet(method, results, results->sheets[0], MEAN_OF_RUNS);
     put_filled(method, "rows", list_rows(results, MEAN_OF_RUNS));
@@ -327,8 +331,10 @@ void json_summary(const struct report *report, FILE *stream)
 {
     const struct results *results = report->results;
     json_t *document = describe_run(report);
-    struct tables tables = {json_object(), json_object(), json_object(), json_pack("{ss ss}", "name", "command", "parent_region_id", "-1"),
-                            json_object(), json_object(), json_object(), json_object(), json_object(), json_object(), false};
+    struct tables tables = {
+        json_object(), json_object(), json_object(), json_pack("{ss ss}", "name", "command", "parent_region_id", "-1"),
+        json_object(), json_object(), json_object(), json_object(),
+        json_object(), json_object(), false};
     char *definitions;
 
     json_put(tables.entry, "cycles", whole(results->ticks.mean));
@@ -341,7 +347,8 @@ void json_summary(const struct report *report, FILE *stream)
     json_put(document, "event_definitions", tables.definitions);
     put_filled(document, "ratio_definitions", tables.ratios);
     put_filled(document, "uncounted_events", tables.uncounted);
-    if (results->selection->metrics_were_asked_for && metrics_store(results->selection->definitions, &definitions) == PAPI_OK) {
+    if (results->selection->metrics_were_asked_for &&
+        metrics_store(results->selection->definitions, &definitions) == PAPI_OK) {
         json_put(document, "metric_definitions", json_text(definitions));
         free(definitions);
     }

@@ -49,8 +49,9 @@ static void show_progress(const struct launcher *launcher)
         return;
     shown = now;
     if (done)
-        notice("run %lld of %lld, about %s left", done + 1, launcher->total,
-               readable_time((double)(now - launcher->began_ns) / (double)done * (double)(launcher->total - done)).text);
+        notice(
+            "run %lld of %lld, about %s left", done + 1, launcher->total,
+            readable_time((double)(now - launcher->began_ns) / (double)done * (double)(launcher->total - done)).text);
     else
         notice("run 1 of %lld", launcher->total);
 }

@@ -5,14 +5,14 @@
 #include "utils/common/child.h"
 
 struct launcher {
-    char *const *command; /* or NULL */
+    char *const *command;  /* or NULL */
     long long total, done; /* runs */
     long long began_ns;
     off_t input_start;
 
-    struct child child; /* may still run at the end, if it outlived the process that was counted */
+    struct child child;                  /* may still run at the end, if it outlived the process that was counted */
     double orphans_user, orphans_system; /* seconds of the descendants that ended without their parent, in this run */
-    int status;         /* the last that was not 0 */
+    int status;                          /* the last that was not 0 */
     bool statuses_differ;
     int stop_signal;
 };

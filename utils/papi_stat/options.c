@@ -134,8 +134,10 @@ static int only_one(const bool *chosen, int count, const char *names)
 
 static void choose_target(struct target *target)
 {
-    const bool kinds[] = {[TARGET_PROCESSES] = given.processes, [TARGET_THREADS] = given.threads,
-                          [TARGET_CGROUP] = given.cgroup, [TARGET_SOME_CPUS] = given.cpus || given.all_cpus};
+    const bool kinds[] = {[TARGET_PROCESSES] = given.processes,
+                          [TARGET_THREADS] = given.threads,
+                          [TARGET_CGROUP] = given.cgroup,
+                          [TARGET_SOME_CPUS] = given.cpus || given.all_cpus};
     enum target_kind kind = (enum target_kind)only_one(kinds, sizeof kinds / sizeof *kinds, "-p, -t, -G, and -a or -C");
 
     if (kind == TARGET_COMMAND && !target->command)

@@ -143,8 +143,12 @@ static struct event_value counter_value(const struct tally *tally, const struct 
 
 static struct figure figure_of(const struct event_type *type, struct event_value value)
 {
-    return (struct figure){type,          value.quality != QUALITY_NOT_COUNTED, as_number(value.bits, type->number),
-                           value.quality, value.coverage,                       .runs = &no_series,
+    return (struct figure){type,
+                           value.quality != QUALITY_NOT_COUNTED,
+                           as_number(value.bits, type->number),
+                           value.quality,
+                           value.coverage,
+                           .runs = &no_series,
                            .samples = &no_series};
 }
 
@@ -154,7 +158,9 @@ struct figure counter_figure(const struct results *results, const struct sheet *
     const struct tally *tally = &sheet->tallies[counter];
     struct figure figure = figure_of(type, counter_value(tally, type, period));
 
-    figure.flags = period == MEAN_OF_RUNS ? tally->flags : period == THIS_RUN ? tally->run.flags : tally->interval.flags;
+    figure.flags = period == MEAN_OF_RUNS ? tally->flags
+                   : period == THIS_RUN   ? tally->run.flags
+                                          : tally->interval.flags;
     figure.took_turns = tally->took_turns && figure.coverage < 1 && figure.quality != QUALITY_LOWER_BOUND;
     if (period == MEAN_OF_RUNS) {
         figure.number = tally->values.mean;

@@ -73,7 +73,8 @@ static void leave_out(const char *name, const char *reason)
 {
     size_t length = strlen(name);
 
-    note_about("Left out", name, !strncmp(reason, name, length) && !strncmp(reason + length, ": ", 2) ? reason + length + 2 : reason);
+    note_about("Left out", name,
+               !strncmp(reason, name, length) && !strncmp(reason + length, ": ", 2) ? reason + length + 2 : reason);
 }
 
 /* Shows what the groups and metrics need beyond the first `known`, and gives the new number. */

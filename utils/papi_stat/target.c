@@ -127,7 +127,8 @@ static int open_cgroup(const char *root, const char *path)
     if (snprintf(whole, sizeof whole, "%s%s", root, path) >= (int)sizeof whole)
         return -1;
     int folder = open(whole, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0 || (fstatfs(folder, &system) == 0 && (system.f_type == CGROUP_V1_MAGIC || system.f_type == CGROUP_V2_MAGIC)))
+    if (folder < 0 ||
+        (fstatfs(folder, &system) == 0 && (system.f_type == CGROUP_V1_MAGIC || system.f_type == CGROUP_V2_MAGIC)))
         return folder;
     close(folder);
     errno = ENOENT;
