@@ -33,7 +33,7 @@ static void close_legs(struct leg *legs, int count, bool own_process)
         if (leg->page && own_process)
             kernel_unmap(leg->page, 0);
         /* If the program closed the descriptor, the number is no longer ours. Asking changes nothing for a parent. */
-        int error = leg->id ? kernel_ioctl(leg->fd, EVENT_IOC_ID, &id) : 0;
+        int error = leg->id ? kernel_ioctl(leg->fd, PERF_EVENT_IOC_ID, &id) : 0;
         if (error ? error != -EBADF && error != -ENOTTY : id == leg->id)
             kernel_close(leg->fd);
     }
@@ -53,11 +53,11 @@ void counters_close(struct counters *counters)
 static struct encoding leg_encoding(const struct builder *builder, const struct planned_group *group, int leg)
 {
     struct encoding encoding = group->legs[leg].encoding;
-    struct event_attr *attr = &encoding.attr;
+    struct perf_event_attr *attr = &encoding.attr;
     bool whole_process = builder->scope->granularity == PAPI_GRN_PROC;
 
     attr->read_format =
-        FORMAT_TIME_ENABLED | FORMAT_TIME_RUNNING | FORMAT_ID | (builder->set->reads_singly ? 0 : FORMAT_GROUP);
+        PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING | PERF_FORMAT_ID | (builder->set->reads_singly ? 0 : PERF_FORMAT_GROUP);
     attr->inherit = builder->scope->inherit || whole_process;
     attr->inherit_thread = whole_process && !builder->scope->inherit;
     /* The leader gates its members, and speaks for them. */
@@ -90,7 +90,7 @@ static int open_legs(const struct builder *builder, const struct planned_group *
             return i;
         }
         legs[i] = (struct leg){.fd = fd};
-        kernel_ioctl(fd, EVENT_IOC_ID, &legs[i].id);
+        kernel_ioctl(fd, PERF_EVENT_IOC_ID, &legs[i].id);
     }
     return planned->leg_count;
 }
@@ -154,7 +154,7 @@ static int open_exec_witness(const struct builder *builder, pid_t tid, int *erro
     struct planned_leg faults = {.encoding = descriptor_probe(PAPI_DOM_USER), .name = "perf::PAGE-FAULTS"};
     struct group group = {.legs = set->legs + set->leg_count, .leg_count = 1, .taps = set->taps, .is_witness = true};
 
-    faults.encoding.attr.config = SW_PAGE_FAULTS;
+    faults.encoding.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
     int status = open_group(builder, &(struct planned_group){.legs = &faults, .leg_count = 1},
                             (struct place){.tid = tid, .cpu = -1}, group.legs, error);
     if (status == PAPI_OK) {
@@ -256,14 +256,14 @@ static int confirm_groups_run(const struct builder *builder, const struct planne
     const struct perf_counters *set = builder->set;
     bool must_have_run = builder->plain;
     struct sample sample;
-    int status = groups_switch(set, EVENT_IOC_ENABLE);
+    int status = groups_switch(set, PERF_EVENT_IOC_ENABLE);
 
     for (int i = 0; i < set->group_count && status == PAPI_OK; i++) {
         status = group_sample(set, &set->groups[i], &sample);
         if (status == PAPI_OK && must_have_run && sample.enabled > 0 && sample.running == 0)
             status = PAPI_ECLOST;
     }
-    int disabled = groups_switch(set, EVENT_IOC_DISABLE);
+    int disabled = groups_switch(set, PERF_EVENT_IOC_DISABLE);
     if (status == PAPI_ECLOST)
         return explain_conflict(newest->name, &newest->encoding, builder->opening->places[0]);
     return status == PAPI_OK ? disabled : status;

@@ -155,7 +155,7 @@ static int general_start(struct counters *counters)
     if (status == PAPI_OK && !baseline_last)
         status = read_groups(set, true, NULL);
     if (status == PAPI_OK && !set->start_on_exec)
-        status = groups_switch(set, EVENT_IOC_ENABLE);
+        status = groups_switch(set, PERF_EVENT_IOC_ENABLE);
     if (status == PAPI_OK && baseline_last)
         status = read_groups(set, true, NULL);
     return status == PAPI_OK ? status : start_failed(set, status);
@@ -165,7 +165,7 @@ static int general_stop(struct counters *counters, long long *values)
 {
     struct perf_counters *set = perf_counters_of(counters);
     int status = set->pinned ? read_groups(set, false, values) : PAPI_OK;
-    int disabled = groups_switch(set, EVENT_IOC_DISABLE);
+    int disabled = groups_switch(set, PERF_EVENT_IOC_DISABLE);
 
     if (!set->pinned)
         status = read_groups(set, false, values);

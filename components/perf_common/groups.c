@@ -80,7 +80,7 @@ int groups_switch(const struct perf_counters *set, unsigned long request)
 int start_failed(const struct perf_counters *set, int status)
 {
     for (int i = 0; i < set->group_count; i++)
-        kernel_ioctl(set->groups[i].legs->fd, EVENT_IOC_DISABLE, NULL);
+        kernel_ioctl(set->groups[i].legs->fd, PERF_EVENT_IOC_DISABLE, NULL);
     if (status == PAPI_ECLOST)
         return fail(PAPI_ECNFLCT, "other running sets or programs hold the counters that this set needs; stop them, or "
                                   "use PAPI_set_multiplex");
@@ -131,7 +131,7 @@ static int plain_start(struct counters *counters)
     int status = set->has_periods ? periods_restart(set) : PAPI_OK;
 
     if (status == PAPI_OK)
-        status = groups_switch(set, EVENT_IOC_ENABLE);
+        status = groups_switch(set, PERF_EVENT_IOC_ENABLE);
     if (status == PAPI_OK)
         status = plain_take(counters, unused);
     return status == PAPI_OK ? status : start_failed(set, status);
@@ -140,7 +140,7 @@ static int plain_start(struct counters *counters)
 static int plain_stop(struct counters *counters, long long *values)
 {
     int status = plain_read(counters, values);
-    int disabled = groups_switch(perf_counters_of(counters), EVENT_IOC_DISABLE);
+    int disabled = groups_switch(perf_counters_of(counters), PERF_EVENT_IOC_DISABLE);
 
     return status == PAPI_OK ? disabled : status;
 }

@@ -9,14 +9,14 @@
 struct leg {
     int fd;
     uint64_t id; /* tells our event from a file that has been given its number; 0 before Linux 3.12 */
-    const volatile struct event_page *page;
+    const volatile struct perf_event_mmap_page *page;
     uint64_t period; /* 0 if it only counts */
     uint64_t due;    /* the total at which the next period ends */
     uint64_t taken;  /* the total that becomes the baseline once every group has been read */
 };
 
 struct tap {
-    const volatile struct event_page *page; /* its leg's, to save the fast path a load */
+    const volatile struct perf_event_mmap_page *page; /* its leg's, to save the fast path a load */
     uint64_t baseline;
     int native;
     int leg;           /* in its group, or -1 */
@@ -78,7 +78,7 @@ int group_sample(const struct perf_counters *set, const struct group *group, str
 /* For a system call on a leg that gave this result, which was not the expected one. */
 int explain_lost_descriptor(const struct leg *leg, long result);
 
-/* Sends EVENT_IOC_ENABLE or EVENT_IOC_DISABLE. The argument is 0, not the group flag: with that, a software member can
+/* Sends PERF_EVENT_IOC_ENABLE or PERF_EVENT_IOC_DISABLE. The argument is 0, not the group flag: with that, a software member can
  * stay at 0 after a second start. */
 static inline int group_switch(const struct leg *leader, unsigned long request)
 {

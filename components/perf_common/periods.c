@@ -14,8 +14,8 @@ int periods_restart(struct perf_counters *set)
         int status = group_sample(set, group, &sample);
 
         /* Only enabling a group that lost its counters makes it readable again. */
-        if (status == PAPI_ECLOST && kernel_ioctl(group->legs->fd, EVENT_IOC_ENABLE, NULL) == 0 &&
-            kernel_ioctl(group->legs->fd, EVENT_IOC_DISABLE, NULL) == 0)
+        if (status == PAPI_ECLOST && kernel_ioctl(group->legs->fd, PERF_EVENT_IOC_ENABLE, NULL) == 0 &&
+            kernel_ioctl(group->legs->fd, PERF_EVENT_IOC_DISABLE, NULL) == 0)
             status = group_sample(set, group, &sample);
         if (status != PAPI_OK)
             return status;
@@ -24,7 +24,7 @@ int periods_restart(struct perf_counters *set)
 
             /* A kernel that cannot do this only sends the first signal early. */
             if (leg->period)
-                kernel_ioctl(leg->fd, EVENT_IOC_PERIOD, &leg->period);
+                kernel_ioctl(leg->fd, PERF_EVENT_IOC_PERIOD, &leg->period);
             leg->due = sample.legs[i].total + leg->period;
         }
     }
@@ -52,7 +52,7 @@ int counters_overflowed(struct counters *counters, int fd, const void *context, 
 
     (void)context;
     memset(periods, 0, (size_t)set->native_count * sizeof *periods);
-    groups_switch(set, EVENT_IOC_DISABLE);
+    groups_switch(set, PERF_EVENT_IOC_DISABLE);
     for (const struct group *group = set->groups; group < set->groups + set->group_count; group++) {
         status = group_sample(set, group, &sample);
         if (status != PAPI_OK)
@@ -69,6 +69,6 @@ void counters_resume(struct counters *counters)
 {
     static atomic_bool warned;
 
-    if (groups_switch(perf_counters_of(counters), EVENT_IOC_ENABLE) != PAPI_OK)
+    if (groups_switch(perf_counters_of(counters), PERF_EVENT_IOC_ENABLE) != PAPI_OK)
         warn_once(&warned, "a set stopped counting at an overflow: %s", error_text());
 }

@@ -20,7 +20,7 @@ static int check_scope(const struct scope *scope, struct place place)
     struct encoding probe = descriptor_probe(scope->domain);
 
     if (place.tid == -1)
-        probe.attr.config = SW_CPU_CLOCK;
+        probe.attr.config = PERF_COUNT_SW_CPU_CLOCK;
     int error = descriptor_try(&probe, place);
     return error ? explain_refusal("events", &probe, place, error) : PAPI_OK;
 }

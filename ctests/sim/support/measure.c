@@ -44,9 +44,9 @@ int add_raw_events(int set, int count)
     return status;
 }
 
-const struct event_attr *opened_event(uint32_t type, uint64_t config)
+const struct perf_event_attr *opened_event(uint32_t type, uint64_t config)
 {
-    const struct event_attr *attr, *found = NULL;
+    const struct perf_event_attr *attr, *found = NULL;
 
     for (int i = 0; (attr = sim_open_event(i)); i++)
         if (attr->type == type && attr->config == config) {

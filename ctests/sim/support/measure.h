@@ -20,6 +20,6 @@ void need_libpfm4_model(void);
 int add_raw_events(int set, int count);
 
 /* The one open event of that type and config. */
-const struct event_attr *opened_event(uint32_t type, uint64_t config);
+const struct perf_event_attr *opened_event(uint32_t type, uint64_t config);
 
 #endif
