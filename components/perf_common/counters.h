@@ -12,7 +12,8 @@ struct opening {
     encode_native *encode;
     const struct place *places;
     int place_count;
-    bool user_reads; /* allowed, where they give the right value */
+    bool user_reads;        /* allowed, where they give the right value */
+    bool has_unserved_cpus; /* which no PMU of the cores lists as its own */
 };
 
 int counters_open(const struct opening *opening, struct counters **counters);
@@ -21,6 +22,6 @@ int counters_overflowed(struct counters *counters, int fd, const void *context, 
 void counters_resume(struct counters *counters);
 
 /* Whether the calling thread can read these counters without a system call. They must be running. */
-bool counters_read_in_user_space(const struct counters *counters);
+bool counters_read_in_user_space(struct counters *counters);
 
 #endif

@@ -1,10 +1,7 @@
-/* The system calls on an open group, and the route for sets that are one pinned group. */
 #include "components/perf_common/groups.h"
 
 #include <errno.h>
 #include <string.h>
-
-#include "os/kernel.h"
 
 int explain_lost_descriptor(const struct leg *leg, long result)
 {
@@ -15,54 +12,108 @@ int explain_lost_descriptor(const struct leg *leg, long result)
                     leg->fd, strerror((int)-result));
     }
     errno = EBADF;
-    return fail(PAPI_ESYS,
-                "the program has closed descriptor %d, which held a counter; leave it open, or clean up the set and "
-                "fill it anew",
-                leg->fd);
+    return fail_because(PAPIX_CAUSE_BAD_USE, PAPI_ESYS,
+                        "the program has closed descriptor %d, which held a counter; leave it open, or clean up the "
+                        "set and fill it anew",
+                        leg->fd < 0 ? ~leg->fd : leg->fd);
 }
 
-static int explain_short_read(const struct leg *leg, ssize_t length)
+/* Asking changes nothing for the parent of a forked child. */
+bool leg_is_ours(const struct leg *leg)
 {
-    /* That is how a pinned group says that it could not be scheduled. */
-    if (length == 0)
-        return fail(PAPI_ECLOST, "the set lost its counters to another set or program, or its CPU went offline; stop "
-                                 "the other, or use PAPI_set_multiplex");
-    return explain_lost_descriptor(leg, length);
+    uint64_t id = 0;
+    int error = leg->id ? kernel_ioctl(leg->fd, PERF_EVENT_IOC_ID, &id) : 0;
+
+    return leg->fd >= 0 && (error ? error != -EBADF && error != -ENOTTY : id == leg->id);
 }
 
-static int sample_singly(const struct group *group, struct sample *sample)
+/* A pinned group that has lost its counters stays in the error state until it is enabled again, and the kernel's
+ * times stand still meanwhile. So we remember the loss ourselves: every reading until the next start carries it. */
+static int note_lost_counters(struct group *group)
+{
+    group->flags |= PAPIX_READING_INTERRUPTED;
+    return fail_because(PAPIX_CAUSE_COUNTERS_TAKEN, PAPI_ECLOST,
+                        "the set lost its counters to another set or program; stop the other and start the set again, "
+                        "or use PAPI_set_multiplex");
+}
+
+/* The kernel turns the events of a CPU that goes offline off for good, and breaks up their groups. */
+static int note_lost_cpu(struct group *group)
+{
+    group->flags |= PAPIX_READING_INTERRUPTED;
+    return fail_because(PAPIX_CAUSE_TARGET_GONE, PAPI_ECLOST,
+                        "CPU %d went offline, as all but one do in a suspend, which ended its counting; clean up the "
+                        "set and fill it anew",
+                        group->cpu);
+}
+
+int group_explain_read(struct group *group, ssize_t length)
+{
+    if (length < 0)
+        return explain_lost_descriptor(group->legs, length);
+    for (const struct leg *leg = group->legs; leg < group->legs + group->leg_count; leg++)
+        if (!leg_is_ours(leg))
+            return explain_lost_descriptor(leg, 0);
+    if (length == 0)
+        return note_lost_counters(group);
+    return group->cpu >= 0 ? note_lost_cpu(group) : explain_lost_descriptor(group->legs, length);
+}
+
+static int read_singly(struct group *group, struct sample *sample)
 {
     for (int i = group->leg_count - 1; i >= 0; i--) {
         const struct leg *leg = &group->legs[i];
         struct {
-            uint64_t total, enabled, running, id;
+            struct counts counts;
+            uint64_t id;
         } single;
         ssize_t length = kernel_read(leg->fd, &single, sizeof single);
 
         if (length != (ssize_t)sizeof single || (leg->id && single.id != leg->id))
-            return explain_short_read(leg, length);
-        sample->legs[i].total = single.total;
-        sample->enabled = single.enabled;
-        sample->running = single.running;
+            return length == 0 ? group_explain_read(group, 0) : explain_lost_descriptor(leg, length);
+        sample->legs[i].value = single.counts.value;
+        sample->enabled = single.counts.enabled;
+        sample->running = single.counts.running;
     }
     return PAPI_OK;
 }
 
-static ALWAYS_INLINE int sample_together(const struct group *group, struct sample *sample)
+/* Only its enabled time shows that a CPU's lone event has been turned off. The two clocks drift apart, so a time that
+ * has fallen behind proves nothing until it also stands still. */
+static int read_watching_cpu(const struct perf_counters *set, struct group *group, struct sample *sample)
 {
-    const struct leg *leader = group->legs;
-    size_t size = offsetof(struct sample, legs) + (size_t)group->leg_count * sizeof *sample->legs;
-    ssize_t length = kernel_read(leader->fd, sample, size);
+    long long elapsed = kernel_clock_ns() - set->started_ns;
+    int status = group_read(group, sample);
 
-    if (UNLIKELY(length != (ssize_t)size || sample->count != (uint64_t)group->leg_count ||
-                 (leader->id && sample->legs[0].id != leader->id)))
-        return explain_short_read(leader, length);
-    return PAPI_OK;
+    if (status != PAPI_OK || (long long)(sample->enabled - group->enabled_at_start) >= elapsed)
+        return status;
+    uint64_t enabled = sample->enabled;
+    status = group_read(group, sample);
+    return status == PAPI_OK && sample->enabled == enabled ? note_lost_cpu(group) : status;
 }
 
-int group_sample(const struct perf_counters *set, const struct group *group, struct sample *sample)
+int group_sample(const struct perf_counters *set, struct group *group, struct sample *sample)
 {
-    return set->reads_singly ? sample_singly(group, sample) : sample_together(group, sample);
+    if (set->reads_singly)
+        return read_singly(group, sample);
+    return group->cpu >= 0 && set->started_ns ? read_watching_cpu(set, group, sample) : group_read(group, sample);
+}
+
+/* A lost leader cannot be read, but the page of an event that is off holds its whole count. */
+bool group_sample_lost(const struct group *group, struct sample *sample)
+{
+    for (int i = group->leg_count - 1; i >= 0; i--) {
+        const volatile struct perf_event_mmap_page *page = group->legs[i].page;
+
+        if (!page && kernel_map(group->legs[i].fd, 0, &page) != 0)
+            return false;
+        sample->legs[i].value = (uint64_t)page->offset;
+        sample->enabled = page->time_enabled;
+        sample->running = page->time_running;
+        if (!group->legs[i].page)
+            kernel_unmap(page, 0);
+    }
+    return true;
 }
 
 int groups_switch(const struct perf_counters *set, unsigned long request)
@@ -77,73 +128,13 @@ int groups_switch(const struct perf_counters *set, unsigned long request)
     return status;
 }
 
-int start_failed(const struct perf_counters *set, int status)
+int start_failed(struct perf_counters *set, int status)
 {
+    set_running(set, false);
     for (int i = 0; i < set->group_count; i++)
         kernel_ioctl(set->groups[i].legs->fd, PERF_EVENT_IOC_DISABLE, NULL);
-    if (status == PAPI_ECLOST)
-        return fail(PAPI_ECNFLCT, "other running sets or programs hold the counters that this set needs; stop them, or "
-                                  "use PAPI_set_multiplex");
+    if (status == PAPI_ECLOST && error_cause() == PAPIX_CAUSE_COUNTERS_TAKEN)
+        return fail_within(PAPI_ECNFLCT, "other running sets or programs hold the counters that this set needs; stop "
+                                         "them, or use PAPI_set_multiplex");
     return status;
 }
-
-static ALWAYS_INLINE int read_taps(struct perf_counters *set, const struct tap *first, long long *values, bool take)
-{
-    struct sample sample;
-    int status = sample_together(set->groups, &sample);
-
-    if (UNLIKELY(status != PAPI_OK))
-        return status;
-    for (struct tap *tap = &set->taps[first - set->taps]; tap < set->taps_end; tap++) {
-        uint64_t total = sample.legs[tap->leg].total;
-
-        /* A signal handler may have reset the set since the sample was taken. */
-        values[tap->native] = total > tap->baseline ? (long long)(total - tap->baseline) : 0;
-        if (take)
-            tap->baseline = total;
-    }
-    return PAPI_OK;
-}
-
-int plain_read_from(struct perf_counters *set, const struct tap *first, long long *values, bool take)
-{
-    return read_taps(set, first, values, take);
-}
-
-static int plain_read(struct counters *counters, long long *values)
-{
-    struct perf_counters *set = perf_counters_of(counters);
-
-    return read_taps(set, set->taps, values, false);
-}
-
-static int plain_take(struct counters *counters, long long *values)
-{
-    struct perf_counters *set = perf_counters_of(counters);
-
-    return plain_read_from(set, set->taps, values, true);
-}
-
-static int plain_start(struct counters *counters)
-{
-    struct perf_counters *set = perf_counters_of(counters);
-    long long unused[MAX_NATIVES];
-    int status = set->has_periods ? periods_restart(set) : PAPI_OK;
-
-    if (status == PAPI_OK)
-        status = groups_switch(set, PERF_EVENT_IOC_ENABLE);
-    if (status == PAPI_OK)
-        status = plain_take(counters, unused);
-    return status == PAPI_OK ? status : start_failed(set, status);
-}
-
-static int plain_stop(struct counters *counters, long long *values)
-{
-    int status = plain_read(counters, values);
-    int disabled = groups_switch(perf_counters_of(counters), PERF_EVENT_IOC_DISABLE);
-
-    return status == PAPI_OK ? disabled : status;
-}
-
-const struct counter_calls plain_calls = {plain_start, plain_stop,    plain_read,
-                                          plain_take,  general_reset, general_read_raw};

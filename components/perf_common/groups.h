@@ -1,85 +1,38 @@
-/* The inside of an open set, shared by the files that open and read it. */
+/* The system calls on the groups of an open set. */
 #ifndef PERF_COMMON_GROUPS_H
 #define PERF_COMMON_GROUPS_H
 
-#include "components/perf_common/counters.h"
-#include "components/perf_common/plan.h"
-#include "os/kernel.h"
+#include "components/perf_common/set.h"
 
-struct leg {
-    int fd;
-    uint64_t id; /* tells our event from a file that has been given its number; 0 before Linux 3.12 */
-    const volatile struct perf_event_mmap_page *page;
-    uint64_t period; /* 0 if it only counts */
-    uint64_t due;    /* the total at which the next period ends */
-    uint64_t taken;  /* the total that becomes the baseline once every group has been read */
-};
+/* PAPI_ECLOST if the group has lost its counters or its CPU. It then stays marked until the next start. */
+int group_sample(const struct perf_counters *set, struct group *group, struct sample *sample);
 
-struct tap {
-    const volatile struct perf_event_mmap_page *page; /* its leg's, to save the fast path a load */
-    uint64_t baseline;
-    int native;
-    int leg;           /* in its group, or -1 */
-    bool adds_enabled; /* kinds of core take turns, so only one group of each place says how long the set was on */
-};
+/* After that: what it had counted by then. */
+bool group_sample_lost(const struct group *group, struct sample *sample);
 
-struct group {
-    struct leg *legs;
-    int leg_count;
-    struct tap *taps;
-    int tap_count;
-    bool is_witness;           /* of an exec: it has no taps, and counts the new program's page faults */
-    uint64_t enabled, running; /* the baseline */
-    uint64_t taken_enabled, taken_running;
-};
-
-/* How a native's total becomes its value. */
-struct conversion {
-    const char *name;
-    double scale;
-    bool is_level;
-    bool partial;
-    bool always_counts; /* software events never wait for a counter */
-    bool spans_kinds;
-};
-
-struct perf_counters {
-    struct counters head;
-    pid_t process;     /* that opened them */
-    bool pinned;       /* the groups count all the time, or their reads fail */
-    bool multiplexed;  /* the program expects estimates */
-    bool reads_singly; /* old kernels refuse group reads of inherited events, and new ones fail them during a fork */
-    bool has_periods;
-    bool start_on_exec;
-    int native_count;
-    struct conversion *conversions;
-    int group_count;
-    struct group *groups;
-    int leg_count;
-    struct leg *legs;
-    int tap_count;
-    const struct tap *taps_end;
-    struct tap taps[];
-};
-
-/* What read() gives for a group. */
-struct sample {
-    uint64_t count;
-    uint64_t enabled;
-    uint64_t running;
-    struct {
-        uint64_t total;
-        uint64_t id;
-    } legs[MAX_GROUP_SIZE];
-};
-
-int group_sample(const struct perf_counters *set, const struct group *group, struct sample *sample);
+/* For a read() of the leader that did not give the whole group. */
+int group_explain_read(struct group *group, ssize_t length);
 
 /* For a system call on a leg that gave this result, which was not the expected one. */
 int explain_lost_descriptor(const struct leg *leg, long result);
 
-/* Sends PERF_EVENT_IOC_ENABLE or PERF_EVENT_IOC_DISABLE. The argument is 0, not the group flag: with that, a software member can
- * stay at 0 after a second start. */
+/* Whether the descriptor is still our event, as far as the kernel can tell. */
+bool leg_is_ours(const struct leg *leg);
+
+static ALWAYS_INLINE int group_read(struct group *group, struct sample *sample)
+{
+    const struct leg *leader = group->legs;
+    size_t size = offsetof(struct sample, legs) + (size_t)group->leg_count * sizeof *sample->legs;
+    ssize_t length = kernel_read(leader->fd, sample, size);
+
+    if (UNLIKELY(length != (ssize_t)size || sample->nr != (uint64_t)group->leg_count ||
+                 (leader->id && sample->legs[0].id != leader->id)))
+        return group_explain_read(group, length);
+    return PAPI_OK;
+}
+
+/* Sends PERF_EVENT_IOC_ENABLE or PERF_EVENT_IOC_DISABLE. The argument is 0, not the group flag: with that, a software
+ * member can stay at 0 after a second start. */
 static inline int group_switch(const struct leg *leader, unsigned long request)
 {
     int error = kernel_ioctl(leader->fd, request, NULL);
@@ -90,24 +43,7 @@ static inline int group_switch(const struct leg *leader, unsigned long request)
 /* The same for every group; gives the first failure. */
 int groups_switch(const struct perf_counters *set, unsigned long request);
 
-/* Gives each sampling leg a whole period. The groups must be disabled. */
-int periods_restart(struct perf_counters *set);
-
 /* For a start that failed after its groups were enabled. */
-int start_failed(const struct perf_counters *set, int status);
-
-/* Reads one pinned group whose taps are the natives, from this tap on. */
-int plain_read_from(struct perf_counters *set, const struct tap *first, long long *values, bool take);
-
-int general_reset(struct counters *counters);
-int general_read_raw(struct counters *counters, PAPIX_reading_t *readings);
-
-/* From the most general to the fastest. Both plain and mapped are for one pinned group that needs no conversion. */
-extern const struct counter_calls general_calls, plain_calls, mapped_calls;
-
-static inline struct perf_counters *perf_counters_of(struct counters *counters)
-{
-    return (struct perf_counters *)counters;
-}
+int start_failed(struct perf_counters *set, int status);
 
 #endif

@@ -1,125 +1,129 @@
-/* The route that needs no system call: the thread that is counted reads the counters itself. Each instruction here is
- * paid at every read; docs/performance.md has the figures. */
+/* The plain route without its system call: the thread that is counted reads the counters itself. Each call comes in
+ * two forms, so that only a set with the task clock pays for looking for it. */
+#include "components/perf_common/general.h"
 #include "components/perf_common/groups.h"
+#include "components/perf_common/linger.h"
+#include "components/perf_common/pages.h"
+#include "components/perf_common/plain.h"
 
-/* False where the event is off the PMU or the kernel has withdrawn user access, which it may do at any time. The
- * kernel changes the sequence number whenever it moves the event or updates the page. */
-static ALWAYS_INLINE bool read_total(const volatile struct perf_event_mmap_page *page, uint64_t *total)
+static ALWAYS_INLINE bool read_running_time(const volatile struct perf_event_mmap_page *page, uint64_t *time)
 {
-    const struct perf_event_mmap_page *fields = (const struct perf_event_mmap_page *)page;
-    uint32_t sequence;
+    uint32_t lock;
 
     do {
-        sequence = page->lock;
-        atomic_signal_fence(memory_order_seq_cst);
-        if (UNLIKELY(!(fields->capabilities & CAPABILITY_USER_READ) ||
-                     !arch_read_counter(fields->index, &fields->pmc_width, total)))
+        const struct perf_event_mmap_page *fields = page_begin(page, &lock);
+
+        if (UNLIKELY(!fields->cap_user_time || fields->index == 0))
             return false;
-        *total += (uint64_t)fields->offset;
-        atomic_signal_fence(memory_order_seq_cst);
-    } while (UNLIKELY(page->lock != sequence));
+        *time = fields->time_running + fields->time_offset + page_clock(page);
+    } while (page_changed(page, lock));
     return true;
 }
 
-/* For the taps from this one on. */
-static OUT_OF_LINE int read_rest(struct perf_counters *set, long long *value, struct tap *tap, bool take)
+static ALWAYS_INLINE bool read_tap(const struct tap *tap, bool has_clock, uint64_t *count)
 {
-    return plain_read_from(set, tap, value - tap->native, take);
+    return has_clock && tap->leg == TAP_CLOCK ? read_running_time(tap->page, count) : page_count(tap->page, count);
 }
 
-static ALWAYS_INLINE int read_mapped(struct counters *counters, long long *value, bool take)
+/* Gives NULL, or the tap from which on it takes read(). */
+static ALWAYS_INLINE struct tap *read_pages(struct perf_counters *set, long long **value, bool has_clock,
+                                            unsigned effects)
 {
-    struct perf_counters *set = perf_counters_of(counters);
     const struct tap *end = set->taps_end;
     struct tap *tap = set->taps;
 
     do {
         /* First, so that a reset in a signal handler cannot make the difference negative. */
-        uint64_t baseline = tap->baseline, total;
+        uint64_t baseline = tap->baseline.value, count;
 
-        if (UNLIKELY(!read_total(tap->page, &total)))
-            return read_rest(set, value, tap, take);
-        *value++ = (long long)(total - baseline);
-        if (take)
-            tap->baseline = total;
+        if (UNLIKELY(!read_tap(tap, has_clock, &count)))
+            return tap;
+        if (effects & GIVES_VALUES)
+            *(*value)++ = (long long)(count - baseline);
+        if (effects & MOVES_BASELINE)
+            tap->baseline.value = count;
+        if (effects & STORES)
+            tap->stored.value = count;
     } while (++tap != end);
-    return PAPI_OK;
+    return NULL;
 }
 
-static int mapped_read(struct counters *counters, long long *values)
+static ALWAYS_INLINE int read_set(struct counters *counters, long long *value, bool has_clock, unsigned effects)
 {
-    return read_mapped(counters, values, false);
-}
+    struct perf_counters *set = perf_counters_of(counters);
+    struct tap *rest = read_pages(set, &value, has_clock, effects);
 
-static int mapped_take(struct counters *counters, long long *values)
-{
-    return read_mapped(counters, values, true);
-}
-
-static OUT_OF_LINE int take_baseline_by_read(struct perf_counters *set)
-{
-    long long unused[MAX_NATIVES];
-    int status = plain_read_from(set, set->taps, unused, true);
-
-    return status == PAPI_OK ? status : start_failed(set, status);
+    return LIKELY(!rest) ? PAPI_OK : plain_read_from(set, rest, value, effects);
 }
 
 /* Backwards, since stop reads forwards: the first event then counts the least of the library, however many follow. */
-static ALWAYS_INLINE int take_baseline(struct perf_counters *set)
+static ALWAYS_INLINE int take_baseline(struct perf_counters *set, bool has_clock)
 {
-    struct tap *tap = set->taps + set->tap_count;
+    struct tap *tap = &set->taps[set->taps_end - set->taps];
 
     do {
-        uint64_t total;
+        uint64_t count;
 
-        if (UNLIKELY(!read_total((--tap)->page, &total)))
-            return take_baseline_by_read(set);
-        tap->baseline = total;
+        if (UNLIKELY(!read_tap(--tap, has_clock, &count)))
+            return plain_start_anew(set);
+        tap->baseline.value = count;
     } while (tap != set->taps);
     return PAPI_OK;
 }
 
-static int mapped_start(struct counters *counters)
+static OUT_OF_LINE int switch_on(struct perf_counters *set)
+{
+    atomic_store_explicit(&set->groups->flags, 0, memory_order_relaxed);
+    set->stop_status = PAPI_OK;
+    int status = group_switch(set->legs, PERF_EVENT_IOC_ENABLE);
+    return LIKELY(status == PAPI_OK) ? status : start_failed(set, status);
+}
+
+static ALWAYS_INLINE int start_set(struct counters *counters, bool has_clock)
 {
     struct perf_counters *set = perf_counters_of(counters);
-    int status = UNLIKELY(set->has_periods) ? periods_restart(set) : PAPI_OK;
 
-    if (LIKELY(status == PAPI_OK))
-        status = group_switch(set->legs, PERF_EVENT_IOC_ENABLE);
-    return LIKELY(status == PAPI_OK) ? take_baseline(set) : start_failed(set, status);
+    set_running(set, true);
+    int status = set->fast_start && linger_end(set) ? PAPI_OK : switch_on(set);
+    return LIKELY(status == PAPI_OK) ? take_baseline(set, has_clock) : status;
 }
 
-static OUT_OF_LINE int stop_by_read(struct perf_counters *set, long long *value, struct tap *tap)
+static OUT_OF_LINE int stop_by_read(struct perf_counters *set, struct tap *rest, long long *value)
 {
-    int status = read_rest(set, value, tap, false), disabled = group_switch(set->legs, PERF_EVENT_IOC_DISABLE);
-
-    return status == PAPI_OK ? disabled : status;
+    return plain_finish_stop(set, plain_read_from(set, rest, value, GIVES_VALUES | STORES), value - rest->native);
 }
 
-static OUT_OF_LINE int switch_off(const struct perf_counters *set)
-{
-    return group_switch(set->legs, PERF_EVENT_IOC_DISABLE);
-}
-
-static int mapped_stop(struct counters *counters, long long *value)
+static ALWAYS_INLINE int stop_set(struct counters *counters, long long *value, bool has_clock)
 {
     struct perf_counters *set = perf_counters_of(counters);
-    struct tap *tap = set->taps;
+    struct tap *rest = read_pages(set, &value, has_clock, GIVES_VALUES | STORES);
 
-    do {
-        uint64_t total;
-
-        if (UNLIKELY(!read_total(tap->page, &total)))
-            return stop_by_read(set, value, tap);
-        *value++ = (long long)(total - tap->baseline);
-    } while (++tap != set->taps_end);
-    return switch_off(set);
+    return LIKELY(!rest) ? plain_finish_stop(set, PAPI_OK, NULL) : stop_by_read(set, rest, value);
 }
 
-const struct counter_calls mapped_calls = {mapped_start, mapped_stop,   mapped_read,
-                                           mapped_take,  general_reset, general_read_raw};
+#define DEFINE_ROUTE(route, has_clock)                                                                                 \
+    static int route##_start(struct counters *counters)                                                                \
+    {                                                                                                                  \
+        return start_set(counters, has_clock);                                                                         \
+    }                                                                                                                  \
+    static int route##_stop(struct counters *counters, long long *values)                                              \
+    {                                                                                                                  \
+        return stop_set(counters, values, has_clock);                                                                  \
+    }                                                                                                                  \
+    static int route##_read(struct counters *counters, long long *values)                                              \
+    {                                                                                                                  \
+        return read_set(counters, values, has_clock, GIVES_VALUES);                                                    \
+    }                                                                                                                  \
+    static int route##_take(struct counters *counters, long long *values)                                              \
+    {                                                                                                                  \
+        return read_set(counters, values, has_clock, GIVES_VALUES | MOVES_BASELINE);                                   \
+    }                                                                                                                  \
+    static int route##_reset(struct counters *counters)                                                                \
+    {                                                                                                                  \
+        return read_set(counters, NULL, has_clock, MOVES_BASELINE);                                                    \
+    }                                                                                                                  \
+    const struct counter_calls route##_calls = {route##_start, route##_stop,  route##_read,                            \
+                                                route##_take,  route##_reset, general_read_raw}
 
-bool counters_read_in_user_space(const struct counters *counters)
-{
-    return counters->own_thread == &mapped_calls && ((const struct perf_counters *)counters)->taps[0].page->index != 0;
-}
+DEFINE_ROUTE(mapped, false);
+DEFINE_ROUTE(clocked, true);

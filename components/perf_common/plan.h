@@ -13,10 +13,16 @@ struct planned_leg {
     const char *name;
 };
 
+/* In place of a tap's leg. */
+enum {
+    TAP_TIMES = -1, /* only the times, since another native counts its event on this kind of core */
+    TAP_CLOCK = -2  /* the task clock, which is the group's own time */
+};
+
 /* A native takes the times of a group, and the count of one of its legs. */
 struct planned_tap {
     int native;
-    int leg; /* -1: only the times, since another native counts its event on this kind of core */
+    int leg;
 };
 
 struct planned_group {
@@ -32,7 +38,13 @@ struct plan {
     int count;
 };
 
-int plan_groups(const struct native *natives, int count, bool multiplex, struct plan *plan);
+struct plan_rules {
+    bool multiplex;       /* each bundle has its own group */
+    bool pinned;          /* no group waits for counters, so software events may join one of the core's */
+    bool clock_from_time; /* the task clock needs no descriptor beside an event of the core */
+};
+
+int plan_groups(const struct native *natives, int count, struct plan_rules rules, struct plan *plan);
 void plan_free(struct plan *plan);
 
 #endif

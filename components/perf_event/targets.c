@@ -10,6 +10,7 @@
 #include "components/perf_common/counters.h"
 #include "components/perf_common/descriptor.h"
 #include "components/perf_common/refusal.h"
+#include "components/perf_event/cores.h"
 #include "components/perf_event/encode.h"
 
 enum { ATTEMPTS_AT_A_PROCESS = 5 };
@@ -22,6 +23,11 @@ static int check_scope(const struct scope *scope, struct place place)
     if (place.tid == -1)
         probe.attr.config = PERF_COUNT_SW_CPU_CLOCK;
     int error = descriptor_try(&probe, place);
+    if (place.has_cgroup && (error == -EBADF || error == -ENOENT))
+        return fail(PAPI_EINVAL,
+                    "descriptor %d is not the folder of a control group with the perf_event controller; open one below "
+                    "/sys/fs/cgroup (with cgroup v1, /sys/fs/cgroup/perf_event)",
+                    place.cgroup);
     return error ? explain_refusal("events", &probe, place, error) : PAPI_OK;
 }
 
@@ -32,6 +38,11 @@ static int open_at(struct opening *opening, const struct place *places, int coun
     opening->places = places;
     opening->place_count = count;
     return status == PAPI_OK ? counters_open(opening, counters) : status;
+}
+
+static struct place cpu_place(const struct scope *scope, int cpu)
+{
+    return (struct place){.tid = -1, .cpu = cpu, .has_cgroup = scope->in_cgroup, .cgroup = scope->cgroup};
 }
 
 static int open_on_every_cpu(struct opening *opening, struct counters **counters)
@@ -45,7 +56,7 @@ static int open_on_every_cpu(struct opening *opening, struct counters **counters
     if (!places)
         return fail_no_memory();
     for (int cpu = -1; (cpu = cpu_list_next(&online, cpu)) >= 0;)
-        places[count++] = (struct place){.tid = -1, .cpu = cpu};
+        places[count++] = cpu_place(&opening->request->scope, cpu);
     int status = open_at(opening, places, count, counters);
     free(places);
     return status;
@@ -129,10 +140,40 @@ static int check_thread_inheritance(void)
     return PAPI_OK;
 }
 
+/* As when a kind of core was offline at init, or has no driver. A lone PMU that lists no CPUs serves all. */
+static bool has_unserved_cpus(void)
+{
+    struct cpu_list present;
+
+    if (cpu_list_next(&core_at(0)->cpus, -1) < 0)
+        return false;
+    if (!file_cpu_list(&present, "/sys/devices/system/cpu/present"))
+        return true;
+    for (int kind = 0; kind < cores_count(); kind++)
+        for (size_t i = 0; i < sizeof present.bits; i++)
+            present.bits[i] &= (unsigned char)~core_at(kind)->cpus.bits[i];
+    return memcmp(&present, &(struct cpu_list){0}, sizeof present) != 0;
+}
+
+/* Sets on several CPUs would each count the event's own, and their sum would hold it several times. */
+static int encode_for_cpu(const struct scope *scope, struct native *native)
+{
+    int status = encode_event(scope, native), cpu = status == PAPI_OK ? native->encodings[0].cpu : -1;
+
+    if (cpu >= 0 && cpu != scope->cpu)
+        return fail(PAPI_ECOMBO,
+                    "%s is tied to CPU %d, but the set counts CPU %d; drop :cpu= from its name, or count CPU %d",
+                    native->request->name, cpu, scope->cpu, cpu);
+    return status;
+}
+
 int open_on_targets(const struct request *request, bool user_reads, struct counters **counters)
 {
     const struct scope *scope = &request->scope;
-    struct opening opening = {.request = request, .encode = encode_event, .user_reads = user_reads};
+    struct opening opening = {.request = request,
+                              .encode = scope->cpu >= 0 ? encode_for_cpu : encode_event,
+                              .user_reads = user_reads,
+                              .has_unserved_cpus = !request->trial && has_unserved_cpus()};
 
     switch (scope->granularity) {
     case PAPI_GRN_PROC: {
@@ -141,9 +182,11 @@ int open_on_targets(const struct request *request, bool user_reads, struct count
         return status == PAPI_OK ? open_on_process(&opening, scope->attached ? scope->attached : getpid(), counters)
                                  : status;
     }
-    case PAPI_GRN_SYS:
-        return open_at(&opening, &(struct place){.tid = -1, .cpu = scope->cpu >= 0 ? scope->cpu : sched_getcpu()}, 1,
-                       counters);
+    case PAPI_GRN_SYS: {
+        struct place place = cpu_place(scope, scope->cpu >= 0 ? scope->cpu : sched_getcpu());
+
+        return open_at(&opening, &place, 1, counters);
+    }
     case PAPI_GRN_SYS_CPU:
         return open_on_every_cpu(&opening, counters);
     default:

@@ -1,6 +1,7 @@
 /* What differs between CPUs. Each architecture's header gives:
  *
  *   ARCH_USER_READS       1 where counters can be read without a system call
+ *   ARCH_ASKS_FOR_USER_READS   1 where an event must ask for that, in config1
  *   arch_read_counter     the counter behind the index and width of an event's page, sign-extended; false for index 0
  *   arch_cycles           a timer of constant rate that all CPUs share, or 0 where there is none
  *   arch_cycle_rate       its rate in Hz where the CPU states it, else 0

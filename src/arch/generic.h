@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define ARCH_USER_READS 0
+#define ARCH_ASKS_FOR_USER_READS 0
 
 static inline bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)
 {

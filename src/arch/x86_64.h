@@ -3,6 +3,7 @@
 #define ARCH_X86_64_H
 
 #define ARCH_USER_READS 1
+#define ARCH_ASKS_FOR_USER_READS 0
 
 /* In one piece, because RCX serves both RDPMC and the shifts: left to the compiler, it takes four more registers. */
 static ALWAYS_INLINE bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)

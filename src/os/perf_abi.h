@@ -4,14 +4,13 @@
 #ifndef OS_PERF_ABI_H
 #define OS_PERF_ABI_H
 
-#ifndef __PERFMON_PERF_EVENT_H__
 #include <linux/perf_event.h>
-#define perf_event_attr perf_event_attr_in_full
-#define perf_event_mmap_page perf_event_mmap_page_in_full
-#endif
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/ioctl.h>
+
+#define perf_event_attr perf_event_attr_in_full
+#define perf_event_mmap_page perf_event_mmap_page_in_full
 
 /* Members of enumerations, which the preprocessor cannot test for. */
 #define PERF_TYPE_BREAKPOINT 5
@@ -31,7 +30,7 @@
 #define PERF_PMU_TYPE_SHIFT 32
 #endif
 
-struct perf_event_attr_in_full {
+struct perf_event_attr {
     uint32_t type;
     uint32_t size;
     uint64_t config;
@@ -76,7 +75,7 @@ struct perf_event_attr_in_full {
     uint64_t config3;
 };
 
-struct perf_event_mmap_page_in_full {
+struct perf_event_mmap_page {
     uint32_t version;
     uint32_t compat_version;
     uint32_t lock;
@@ -106,25 +105,7 @@ struct perf_event_mmap_page_in_full {
     uint64_t data_tail;
 };
 
-_Static_assert(sizeof(struct perf_event_attr_in_full) == 136 && offsetof(struct perf_event_attr_in_full, config1) == 56,
-               "attr");
-_Static_assert(offsetof(struct perf_event_mmap_page_in_full, data_head) == 1024, "page");
-
-/* OLD NAMES */
-enum { CAPABILITY_USER_READ = 4 };
-#define event_attr perf_event_attr_in_full
-#define event_page perf_event_mmap_page_in_full
-#define bits_17_to_18 sample_id_all
-#define bits_21_to_34 remove_on_exec
-#define bits_36_to_63 reserved_1
-enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_HW_CACHE, TYPE_RAW, TYPE_BREAKPOINT };
-enum { HW_CYCLES = 0, HW_INSTRUCTIONS = 1 };
-enum { SW_CPU_CLOCK = 0, SW_TASK_CLOCK = 1, SW_PAGE_FAULTS = 2, SW_CONTEXT_SWITCHES = 3, SW_MIGRATIONS = 4 };
-enum { SW_CGROUP_SWITCHES = 11, OPEN_CLOSE_ON_EXEC = 8, CONFIG_PMU_SHIFT = 32 };
-enum { FORMAT_TIME_ENABLED = 1, FORMAT_TIME_RUNNING = 2, FORMAT_ID = 4, FORMAT_GROUP = 8 };
-#define EVENT_IOC_ENABLE PERF_EVENT_IOC_ENABLE
-#define EVENT_IOC_DISABLE PERF_EVENT_IOC_DISABLE
-#define EVENT_IOC_PERIOD PERF_EVENT_IOC_PERIOD
-#define EVENT_IOC_ID PERF_EVENT_IOC_ID
+_Static_assert(sizeof(struct perf_event_attr) == 136 && offsetof(struct perf_event_attr, config1) == 56, "attr");
+_Static_assert(offsetof(struct perf_event_mmap_page, data_head) == 1024, "page");
 
 #endif

@@ -111,14 +111,16 @@ void sim_reschedule(void)
         event->waiting = false;
 }
 
-/* Linux lets a thread forge the details of a signal only to itself. */
+/* Linux lets a thread forge the details of a signal only to itself. The spare argument changes a register each time,
+ * as a program does that makes headway. */
 static void send_signal(pid_t tid, int number, int fd, int code)
 {
+    static _Thread_local long sent;
     siginfo_t info = {.si_signo = number, .si_code = code};
 
     info.si_fd = fd;
     if (tid == sim_current_task())
-        syscall(SYS_rt_tgsigqueueinfo, getpid(), tid, number, &info);
+        syscall(SYS_rt_tgsigqueueinfo, getpid(), tid, number, &info, ++sent);
     else
         syscall(SYS_tgkill, getpid(), tid, number);
 }
