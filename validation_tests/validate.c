@@ -93,7 +93,7 @@ static void run_workload(struct validation *validation, enum workload_id id)
         prepared = true;
         if (obstacle)
             conclude(result, NOT_CHECKED, "%s", obstacle);
-        else
+        else if (loop)
             measure(result, loop, &arena);
         /* Instructions that the CPU lacks leave nothing unchecked. */
         if (!loop)

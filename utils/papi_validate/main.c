@@ -21,7 +21,7 @@ static const char *workload_of(const struct result *result)
 
 static bool has_margin(const struct result *result)
 {
-    return result->counted && result->check->accuracy != ROUGH;
+    return result->check && result->counted && result->check->accuracy != ROUGH;
 }
 
 static bool has_error(const struct result *result)
@@ -40,7 +40,7 @@ static void print_result(const struct result *result)
 
     snprintf(workload, sizeof workload, "%s%s", result->check ? workload_of(result) : "-",
              result->check && result->check->is_control ? "*" : "");
-    if (result->counted) {
+    if (result->check && result->counted) {
         snprintf(measured, sizeof measured, "%lld", result->measured);
         snprintf(expected, sizeof expected, "%s", result->check->is_control ? "few" : "many");
     }
