@@ -1,0 +1,3 @@
+ifndef HAVE_JANSSON
+OMITTED_COMMANDS += papi_import
+endif
