@@ -328,7 +328,7 @@ static void events_that_double_are_refused_at_the_limit(void)
     load(text);
     CHECK_EQ(reading_of("E10"), 1024 * PAGES);
     CHECK(PAPI_query_named_event("E64") != PAPI_OK);
-    CHECK(PAPI_query_named_event("E12") != PAPI_OK);
+    CHECK(PAPI_query_named_event("E14") != PAPI_OK);
     CHECK_REASON("steps");
 }
 

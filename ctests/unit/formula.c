@@ -177,9 +177,9 @@ static void substitution_that_doubles_is_soon_refused(void)
         formula_free(sum);
         sum = next;
     }
-    CHECK_CONTAINS(error_text(), "more than 4096 steps");
-    CHECK_EQ(doublings, 11);
-    CHECK_EQ(value_and_free(sum, (long long[TERMS]){1}), 2048);
+    CHECK_CONTAINS(error_text(), "more than 16384 steps");
+    CHECK_EQ(doublings, 13);
+    CHECK_EQ(value_and_free(sum, (long long[TERMS]){1}), 8192);
     formula_free(twice);
 }
 

@@ -172,6 +172,11 @@ int formula_substitute(const struct formula *outer, const struct formula *const 
     return builder_finish(&builder, formula);
 }
 
+int formula_size(const struct formula *formula)
+{
+    return formula->count;
+}
+
 int formula_next_term(const struct formula *formula, int *place)
 {
     while (*place < formula->count)

@@ -21,7 +21,7 @@ enum derivation {
 };
 
 /* The first two also hold for a formula after substitution. The depth is the number of values held at once. */
-enum { MAX_FORMULA_STEPS = 4096, MAX_FORMULA_DEPTH = 128, MAX_FORMULA_NESTING = 40 };
+enum { MAX_FORMULA_STEPS = 16384, MAX_FORMULA_DEPTH = 128, MAX_FORMULA_NESTING = 40 };
 
 struct formula;
 
@@ -47,6 +47,9 @@ int formula_of_term(int index, struct formula **formula);
 /* A copy of outer in which each term k stands for terms[k]. The result's terms are those of the inner formulas.
  * As in every formula, an `if` whose condition is constant keeps only the branch that it takes. */
 int formula_substitute(const struct formula *outer, const struct formula *const *terms, struct formula **formula);
+
+/* Its values and operators. */
+int formula_size(const struct formula *formula);
 
 /* Visits each use of a term: `for (int place = 0, term; (term = formula_next_term(formula, &place)) >= 0;)`. */
 int formula_next_term(const struct formula *formula, int *place);

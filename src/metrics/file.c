@@ -16,7 +16,7 @@ struct reader {
     struct entry origin; /* the path, line, source and cores of the current line */
     struct entry *last;  /* which attributes belong to */
     int first_entry, sections;
-    bool in_cpu_lines, has_body, after_fault;
+    bool in_cpu_lines, has_title, has_body, after_fault;
 };
 
 void faults_add(struct faults *faults, const char *path, int line)
@@ -200,8 +200,10 @@ static int read_line(struct reader *reader, struct span line)
     if (keyword == KEYWORD_CPU && find(line, "=#") == find(line, "#"))
         return read_cpu_line(reader, &fields);
     /* A title, unless it looks like a definition that lacks its '='. */
-    if (!reader->has_body && find(line, sort == NOT_FOUND ? "=" : "=*/+({_") == line.end)
+    if (!reader->has_body && find(line, sort == NOT_FOUND ? "=" : "=*/+({_") == line.end) {
+        reader->has_title = true;
         return PAPI_OK;
+    }
     reader->has_body = true;
     reader->in_cpu_lines = false;
     if (attribute != NOT_FOUND)
@@ -237,7 +239,8 @@ int file_parse(struct metrics *metrics, char *text, size_t size, const char *pat
             faults_add(faults, path, reader.origin.line);
         reader.after_fault |= status != PAPI_OK;
     }
-    if (metrics->entry_count == reader.first_entry && faults->count == 0) {
+    if (metrics->entry_count == reader.first_entry && faults->count == 0 &&
+        (reader.has_title || !memchr(text, '#', size))) {
         error_set("the file defines no metric; papi_metric_files(5) shows the format");
         faults_add(faults, path, 0);
     }

@@ -24,12 +24,12 @@ static int open_for(const char *stored, bool is_here, struct metrics **opened)
     *opened = NULL;
     if (!metrics)
         return fail_no_memory();
-    if (is_here)
-        machine_identify(&metrics->machine);
-    else
+    int status = is_here ? machine_identify(&metrics->machine) : PAPI_OK;
+    if (!is_here)
         machine_parse(&metrics->machine, text_take_line(&text));
     metrics->source_count = FIRST_USER_SOURCE;
-    int status = parse_copy(metrics, embedded_built_in_metrics_txt, "built_in_metrics.txt", SOURCE_BUILT_IN);
+    if (status == PAPI_OK)
+        status = parse_copy(metrics, embedded_built_in_metrics_txt, "built_in_metrics.txt", SOURCE_BUILT_IN);
     if (status == PAPI_OK && stored && *stored)
         status = parse_copy(metrics, stored, "metric_definitions", SOURCE_STORED);
     if (status == PAPI_OK)

@@ -3,64 +3,67 @@
 #include <stdlib.h>
 
 #include "arch/arch.h"
+#include "definitions/cores.h"
 #include "os/clock.h"
+#include "os/error.h"
 #include "os/topology.h"
+
+#if defined(__x86_64__) || defined(__i386__)
+enum { IS_X86 = 1 };
+#else
+enum { IS_X86 = 0 };
+#endif
 
 enum { THREADS_PER_CORE, SMT_ON, CORES_PER_SOCKET, SOCKETS, CPUS, CPU_REVISION, NOMINAL_HZ, CONSTANTS };
 
 static const char *const names[CONSTANTS + 1] = {"threads_per_core", "smt_on",    "cores_per_socket", "sockets", "cpus",
                                                  "cpu_revision",     "nominal_hz"};
 
-void machine_identify(struct machine *machine)
+int machine_identify(struct machine *machine)
 {
-    static const char *const hybrid_pmus[] = {"cpu_core", "cpu_atom", "cpu_lowpower"};
-    struct core_identity core = {.kernel_pmu = "cpu"};
-    char cpus[2];
-
     *machine = (struct machine){.is_known = true, .is_here = true};
-    machine_cpu(&core.cpu);
-    /* POWER has no family or model, so a CPU line names it: "POWER9 (raw)" is power9. */
-    if (span_after(span_of(core.cpu.name), "POWER"))
-        snprintf(core.pfm_pmu, sizeof core.pfm_pmu, "%.*s", (int)strcspn(core.cpu.name, " ,") % 32, core.cpu.name);
-    machine->cores[0] = core;
-    for (size_t i = 0; i < sizeof hybrid_pmus / sizeof *hybrid_pmus; i++) {
-        snprintf(core.kernel_pmu, sizeof core.kernel_pmu, "%s", hybrid_pmus[i]);
-        if (file_text(cpus, sizeof cpus, "/sys/bus/event_source/devices/%s/cpus", core.kernel_pmu) && *cpus)
-            machine->cores[machine->core_count++] = core;
-    }
-    machine->core_count += machine->core_count == 0;
+    machine->core_count = machine_cores(machine->cores);
+    return machine->core_count > 0 ? PAPI_OK : fail_because(PAPIX_last_cause(), PAPI_ENOINIT, "%s", PAPIX_last_error());
+}
+
+static const char *or_dash(const char *word)
+{
+    return *word && !strchr(word, ' ') ? word : "-";
 }
 
 void machine_print(const struct machine *machine, FILE *stream)
 {
-    const struct cpu_model *cpu = &machine->cores[0].cpu;
+    fprintf(stream, "# machine %s", or_dash(machine->cores[0].cpu.vendor));
+    for (const struct core_identity *core = machine->cores; core < machine->cores + machine->core_count; core++)
+        fprintf(stream, ", %d %d %s %s", core->cpu.family, core->cpu.model, or_dash(core->kernel_pmu),
+                or_dash(core->pfm_pmu));
+    fputc('\n', stream);
+}
 
-    fprintf(stream, "# machine %d %d", cpu->family, cpu->model);
-    for (int k = 0; k < machine->core_count; k++)
-        fprintf(stream, "%c%s", k ? ',' : ' ', machine->cores[k].kernel_pmu);
-    fprintf(stream, " %s\n", *machine->cores[0].pfm_pmu ? machine->cores[0].pfm_pmu : cpu->vendor);
+static bool take_word(struct span *line, char *word, size_t size)
+{
+    struct span taken;
+    bool found = event_list_take(line, &taken) > 0;
+
+    snprintf(word, size, "%.*s", span_is(taken, "-") ? 0 : (int)span_length(taken), taken.start);
+    return found;
 }
 
 void machine_parse(struct machine *machine, struct span line)
 {
-    const char *after = span_after(line, "# machine ");
     struct core_identity core = {0};
-    struct span word, pmus, pmu;
+    char family[16], model[16];
 
     *machine = (struct machine){.core_count = 1};
-    if (!after)
+    if (!(line.start = span_after(line, "# machine ")))
         return;
-    line.start = after;
-    for (int i = 0; i < 2 && event_list_take(&line, &word) > 0; i++)
-        *(i ? &core.cpu.model : &core.cpu.family) = (int)strtol(word.start, NULL, 10);
-    pmus = trimmed(line.start, line.end);
-    if ((after = memchr(pmus.start, ' ', span_length(pmus)))) {
-        snprintf(core.cpu.vendor, sizeof core.cpu.vendor, "%.*s", (int)(pmus.end - after - 1), after + 1);
-        snprintf(core.pfm_pmu, sizeof core.pfm_pmu, "%s", core.cpu.vendor);
-        pmus.end = after;
-    }
-    for (int k = 0; k < MAX_CORE_KINDS && event_list_take(&pmus, &pmu) > 0; k++) {
-        snprintf(core.kernel_pmu, sizeof core.kernel_pmu, "%.*s", QUOTED(pmu));
+    take_word(&line, core.cpu.vendor, sizeof core.cpu.vendor);
+    for (int k = 0; k < MAX_CORE_KINDS && take_word(&line, family, sizeof family); k++) {
+        take_word(&line, model, sizeof model);
+        take_word(&line, core.kernel_pmu, sizeof core.kernel_pmu);
+        take_word(&line, core.pfm_pmu, sizeof core.pfm_pmu);
+        core.cpu.family = (int)strtol(family, NULL, 10);
+        core.cpu.model = (int)strtol(model, NULL, 10);
         machine->cores[k] = core;
         machine->core_count = k + 1;
         machine->is_known = true;
@@ -101,11 +104,11 @@ static long long time_and_ticks(uint64_t *ticks)
 }
 
 /* On x86 the time-stamp counter runs at the nominal rate, which the kernel does not publish. */
-static long long nominal_hz(const struct cpu_model *cpu)
+static long long nominal_hz(void)
 {
     uint64_t first = 0, last = 0;
 
-    if (strcmp(cpu->vendor, "arm") == 0 || !arch_cycles())
+    if (!IS_X86 || !arch_cycles())
         return machine_max_mhz() * 1000000LL;
     long long began = time_and_ticks(&first), took;
     while ((took = time_and_ticks(&last) - began) < 500000)
@@ -122,7 +125,7 @@ long long constant_value(struct metrics *metrics, int index)
     if (index == CPU_REVISION)
         return cpu->stepping > 0 ? cpu->stepping : 0;
     if (index == NOMINAL_HZ && !values[index])
-        values[index] = nominal_hz(cpu);
+        values[index] = nominal_hz();
     if (index != NOMINAL_HZ && !metrics->has_topology) {
         PAPI_hw_info_t *info = calloc(1, sizeof *info);
 

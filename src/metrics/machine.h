@@ -6,9 +6,10 @@
 
 #include "metrics/catalog.h"
 
-void machine_identify(struct machine *machine);
+int machine_identify(struct machine *machine);
 
-/* The first line of stored definitions. Anything else leaves the machine unknown. */
+/* The first line of stored definitions: "# machine VENDOR", then ", FAMILY MODEL KERNEL_PMU LIBPFM4_PMU" for each kind
+ * of core, with - for what is not known. Any other line leaves the machine unknown. */
 void machine_print(const struct machine *machine, FILE *stream);
 void machine_parse(struct machine *machine, struct span line);
 

@@ -48,6 +48,9 @@ int metrics_want(struct metrics *metrics, const char *names, enum metrics_prefer
 /* Plans every metric of the user's files: for when the user names no event, group or metric. */
 int metrics_want_loaded(struct metrics *metrics);
 
+/* Wants nothing again. Unlike all others, the pointer from metrics_events holds only until the plan changes. */
+void metrics_forget_plan(struct metrics *metrics);
+
 struct metric_event {
     const char *name;
     const char *refusal; /* NULL, or why this event, which a group names itself, cannot be counted: leave it out */

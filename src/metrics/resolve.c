@@ -6,7 +6,7 @@
 #include "os/array.h"
 #include "os/error.h"
 
-enum { MAX_NAMES_IN_A_FORMULA = 1024 };
+enum { MAX_NAMES_IN_A_FORMULA = 1024, MAX_STEPS_IN_ALL = 4 << 20 };
 
 struct names {
     struct span *items;
@@ -96,8 +96,9 @@ int resolve_event(struct resolver *resolver, struct span name, unsigned cores, i
     if (resolver->faults)
         return LEAF_SECONDS;
     /* On a hybrid CPU a code means one thing to each kind of core, and no PMU is called cpu. */
-    if (cores != all_cores(resolver->metrics) ? terms || is_raw(name)
-                                              : terms && resolver->metrics->machine.core_count == 1) {
+    if (cores != all_cores(resolver->metrics)
+            ? terms || is_raw(name)
+            : terms && strcmp(pmu, "cpu_core") == 0 && resolver->metrics->machine.core_count == 1) {
         if (terms)
             snprintf(tied, sizeof tied, "%s/%.*s", pmu, (int)(name.end - terms), terms);
         else
@@ -253,8 +254,11 @@ static int expand(struct resolver *resolver, const struct entry *entry, int kind
         status = resolve_name(resolver, entry, names.items[i], kind, result, (const struct formula **)&parts[i],
                               &parts[names.count + i]);
     resolver->nesting--;
+    if (status == PAPI_OK && resolver->steps > MAX_STEPS_IN_ALL)
+        status = fail(PAPI_EINVAL, "the formulas come to more than %d steps in all; split the file", MAX_STEPS_IN_ALL);
     if (status == PAPI_OK)
         status = formula_substitute(outer, (const struct formula *const *)parts, &result->formula);
+    resolver->steps += status == PAPI_OK ? formula_size(result->formula) : 0;
     for (int i = 0; parts && i < names.count; i++)
         formula_free(parts[names.count + i]);
     formula_free(outer);

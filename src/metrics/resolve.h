@@ -35,6 +35,7 @@ struct resolver {
     struct leaf *leaves;
     struct resolution *resolutions; /* for each entry and kind of core */
     int leaf_count, nesting;
+    int steps; /* of all those formulas */
 };
 
 /* Of the entry and its alternatives, for one kind of core. Only a lack of memory is a failure. */

@@ -12,6 +12,11 @@ void metrics_ask_with(struct metrics *metrics, event_refusal *refusal, void *con
     metrics->refusal_context = context;
 }
 
+void metrics_forget_plan(struct metrics *metrics)
+{
+    metrics->wish_count = metrics->event_count = 0;
+}
+
 int metrics_events(const struct metrics *metrics, const struct metric_event **events)
 {
     *events = metrics->events;
