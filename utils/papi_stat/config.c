@@ -67,6 +67,15 @@ struct xml_reader {
     bool failed;
 };
 
+/* Newer expats deprecate the call for one that older ones lack. Its 32 bits are plenty for our files. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static void note_line(struct xml_reader *reader)
+{
+    reader->origin.line = (int)XML_GetCurrentLineNumber(reader->parser);
+}
+#pragma GCC diagnostic pop
+
 static const char *attribute(const char **attributes, const char *name)
 {
     for (; *attributes; attributes += 2)
@@ -117,7 +126,7 @@ static void on_element(void *context, const char *element, const char **attribut
 {
     struct xml_reader *reader = context;
 
-    reader->origin.line = (int)XML_GetCurrentLineNumber(reader->parser);
+    note_line(reader);
     note_status(reader,
                 (reader->in_list ? read_event(reader, element, attributes) : read_root(reader, element, attributes)));
 }
@@ -129,7 +138,7 @@ static void on_doctype(void *context, const char *name, const char *system_id, c
 
     (void)system_id;
     (void)public_id;
-    reader->origin.line = (int)XML_GetCurrentLineNumber(reader->parser);
+    note_line(reader);
     if (declares)
         note_status(reader, fail(PAPI_EINVAL, "<!DOCTYPE %s> holds declarations; remove them", name));
 }
@@ -145,7 +154,7 @@ static int parse_xml(struct event_list *list, const char *text, size_t size, con
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
     bool parsed = XML_Parse(reader.parser, text, (int)size, XML_TRUE) == XML_STATUS_OK;
     if (!parsed && !reader.failed) {
-        reader.origin.line = (int)XML_GetCurrentLineNumber(reader.parser);
+        note_line(&reader);
         error_set("bad XML: %s", XML_ErrorString(XML_GetErrorCode(reader.parser)));
     }
     XML_ParserFree(reader.parser);
