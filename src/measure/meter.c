@@ -163,26 +163,22 @@ static int start_counting(const struct meter *meter, struct meter_set *set)
     return measure_relay(status);
 }
 
-/* Each change opens a set again, so a place of many threads or CPUs is given last. One CPU is given first, since it
- * may not have every event. */
+/* Each change opens a set again, so the events come last. */
 static int open_set(const struct meter *meter, struct meter_set *set)
 {
     const struct plan_batch *batch = set->batch;
-    bool aims_first = meter->place.kind == PLACE_CPU;
     int status = measure_set_create(batch->component, &set->handle), added = PAPI_OK;
 
     for (int i = 0; i < set->member_count; i++)
         set->members[i].is_added = true;
     set->multiplexed =
         status == PAPI_OK && batch->multiplexed && measure_set_multiplex(set->handle, batch->has_team) == PAPI_OK;
-    if (status == PAPI_OK && aims_first)
+    if (status == PAPI_OK)
         status = measure_set_aim(set->handle, batch->reach, meter->place);
     if (status == PAPI_OK)
         added = add_members(meter, set);
     if (status == PAPI_OK && added != PAPI_OK && PAPI_num_events(set->handle) == 0)
         status = added;
-    if (status == PAPI_OK && !aims_first)
-        status = measure_set_aim(set->handle, batch->reach, meter->place);
     if (status == PAPI_OK)
         status = start_counting(meter, set);
     if (status == PAPI_OK)

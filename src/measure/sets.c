@@ -43,7 +43,6 @@ static int attach(int handle, pid_t id)
     return id ? measure_relay(PAPI_attach(handle, (unsigned long)id)) : PAPI_OK;
 }
 
-/* Each change opens the whole set again, so the one that brings in many threads comes last. */
 static int follow_tasks(int handle, struct place_to_count place)
 {
     bool needs_threads = place.kind == PLACE_PROCESS || (place.kind == PLACE_COMMAND && !place.with_children);

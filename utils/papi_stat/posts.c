@@ -203,19 +203,6 @@ void posts_read(struct posts *posts)
     }
 }
 
-void posts_mark_unfollowed(const struct posts *posts)
-{
-    const struct measure_plan *plan = &posts->results->selection->plan;
-
-    for (int counter = 0; counter < plan->counter_count; counter++) {
-        const struct plan_batch *batch = &plan->batches[plan->counters[counter].batch];
-
-        if (batch->reach == REACH_PLACE && batch->pass == posts->results->pass)
-            results_add(posts->results, posts->results->sheets[0], counter,
-                        (struct reading){.flags = PAPIX_READING_UNFOLLOWED});
-    }
-}
-
 void posts_close(struct posts *posts)
 {
     while (posts->count)

@@ -46,9 +46,6 @@ void posts_begin(struct posts *posts);
 /* Adds to the results what has been counted since the last time. */
 void posts_read(struct posts *posts);
 
-/* Says of this run, and of its last interval, that the cores' counters missed some of the work. */
-void posts_mark_unfollowed(const struct posts *posts);
-
 void posts_close(struct posts *posts);
 
 #endif

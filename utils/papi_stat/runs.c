@@ -6,7 +6,6 @@
 #include "os/clock.h"
 #include "os/error.h"
 #include "utils/common/command.h"
-#include "utils/metrics/readable.h"
 #include "utils/papi_stat/attach.h"
 #include "utils/papi_stat/cpus.h"
 #include "utils/papi_stat/notes.h"
@@ -19,7 +18,6 @@ struct run {
     long long begin, last_interval, last_read, end;
     long long ticks;
     struct cpu_times before;
-    struct meter witness;
 };
 
 static long long now(void)
@@ -42,7 +40,7 @@ struct place_to_count runs_place(const struct target *target, enum split split)
                                    .with_children = target->with_children};
 }
 
-static int cover_target(struct runs *runs, struct run *run)
+static int cover_target(struct runs *runs)
 {
     struct posts *posts = &runs->posts;
     const struct target *target = posts->target;
@@ -54,10 +52,6 @@ static int cover_target(struct runs *runs, struct run *run)
         return attach_to_tasks(posts);
     if (target->kind == TARGET_COMMAND)
         order.place.id = runs->launcher.child.pid;
-    run->witness = (struct meter){.plan = &runs->witness, .place = order.place};
-    if (meter_create(&run->witness) != PAPI_OK)
-        die("%s", error_text());
-    meter_start(&run->witness);
     return posts_add(posts, &order);
 }
 
@@ -68,7 +62,7 @@ static bool begin_run(struct runs *runs, struct run *run)
 
     if (!launcher_fork(launcher))
         return false;
-    runs->failed = cover_target(runs, run) != PAPI_OK;
+    runs->failed = cover_target(runs) != PAPI_OK;
     if (runs->failed)
         notice("cannot count %s: %s", target->label, error_text());
     if (target->command)
@@ -166,23 +160,6 @@ static struct cpu_times times_of_run(const struct runs *runs, const struct run *
     return used;
 }
 
-/* The kernel takes the counters from a process that gains privilege, and only the CPU time that it used gives it away.
- * That also holds the freeing of each process's memory, which no counter sees, so the margin is wide. */
-static void mark_unseen_work(const struct runs *runs, struct run *run, struct cpu_times times)
-{
-    if (!runs->witness.counter_count)
-        return;
-    meter_sample(&run->witness);
-    double counted = (double)run->witness.sample->count / SECOND, used = times.user + times.system;
-    if (counted > 0 && used <= 2 * counted + 0.05)
-        return;
-    posts_mark_unfollowed(&runs->posts);
-    if (!runs->posts.results->wall.size)
-        note("The counters saw %s of the command's %s of CPU time. The kernel does not let them follow a program that "
-             "is set-uid, set-gid or unreadable; count such a program as its owner.",
-             readable_time(counted * SECOND).text, readable_time(used * SECOND).text);
-}
-
 static void keep_run(struct results *results, const struct run *run, struct cpu_times times)
 {
     results_keep_run(results);
@@ -206,28 +183,22 @@ static bool count_run(struct runs *runs, struct run *run)
     run->ticks = PAPI_get_real_cyc() - run->ticks;
     posts_read(&runs->posts);
     launcher_end_run(launcher, target->kind == TARGET_COMMAND && target->with_children);
-
-    struct cpu_times times = times_of_run(runs, run);
-    mark_unseen_work(runs, run, times);
     end_interval(runs, run);
+
     bool is_whole = !launcher->stop_signal && !launcher->child.signal && !runs->target_ended;
     if (is_whole || !results->wall.size)
-        keep_run(results, run, times);
+        keep_run(results, run, times_of_run(runs, run));
     return is_whole;
 }
 
+/* The last run's counters are left to the exit, which closes thousands much faster. */
 static bool run_once(struct runs *runs, int pass)
 {
     struct run run = {0};
 
-    results_begin_run(runs->posts.results, pass);
-    bool may_go_on = begin_run(runs, &run) && count_run(runs, &run);
-    if (run.witness.sets) {
-        meter_stop(&run.witness);
-        meter_free(&run.witness);
-    }
     posts_close(&runs->posts);
-    return may_go_on;
+    results_begin_run(runs->posts.results, pass);
+    return begin_run(runs, &run) && count_run(runs, &run);
 }
 
 static void note_end_of_target(const struct runs *runs)
@@ -256,11 +227,8 @@ void runs_measure(struct runs *runs)
     long long total = (long long)runs->repeats * passes;
 
     launcher_prepare(&runs->launcher, target->command, total);
-    if (target->kind == TARGET_COMMAND && target->with_children) {
+    if (target->kind == TARGET_COMMAND && target->with_children)
         launcher_adopt_orphans();
-        plan_add(&runs->witness, "perf::TASK-CLOCK");
-        plan_finish(&runs->witness);
-    }
     for (long long done = 0; done < total && run_once(runs, (int)(done % passes));)
         done++;
     launcher_end(&runs->launcher, results->wall.size);

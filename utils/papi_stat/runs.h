@@ -13,8 +13,7 @@ struct runs {
     long long interval_nsec; /* or 0 */
 
     struct launcher launcher;
-    struct measure_plan witness; /* of the CPU time that the counters saw; it may be empty */
-    bool failed;                 /* papi_stat itself */
+    bool failed; /* papi_stat itself */
     bool target_ended;
 };
 
