@@ -12,13 +12,14 @@ enum { FIRST_PAUSE_NS = 1000000, LONGEST_PAUSE_NS = 1000000000 };
 struct meter_member {
     int counter;
     bool is_added;
+    bool is_refused; /* for good, while its set runs */
     struct reading carried;
 };
 
 struct meter_set {
     const struct plan_batch *batch;
     int handle; /* PAPI_NULL unless it runs */
-    bool multiplexed;
+    bool multiplexed, has_run;
     int member_count;
     struct meter_member *members;
     PAPIX_reading_t *raw;
@@ -107,10 +108,11 @@ static void leave_out(const struct meter *meter, struct meter_member *member)
         meter->left_out(meter, member->counter);
 }
 
-/* Another set or program has taken counters since the plan was made, so even a team has to break up. */
+/* Another set or program has taken counters since the plan was made, so even a team has to break up. A set
+ * keeps the way in which it first ran: an exact one has no times, so its counts would be scaled by the later ones. */
 static bool turn_to_multiplexing(struct meter_set *set)
 {
-    if (set->multiplexed || set->batch->reach == REACH_PROCESS)
+    if (set->multiplexed || set->has_run || set->batch->reach == REACH_PROCESS)
         return false;
     set->multiplexed = measure_set_multiplex(set->handle, false) == PAPI_OK;
     return set->multiplexed;
@@ -142,6 +144,7 @@ static int add_members(const struct meter *meter, struct meter_set *set)
             turn_to_multiplexing(set);
             status = PAPI_add_named_event(set->handle, name);
         }
+        member->is_refused = status != PAPI_OK && !measure_lacks_room(status);
         if (measure_relay(status) != PAPI_OK)
             leave_out(meter, member);
         if (first_failure == PAPI_OK)
@@ -163,24 +166,33 @@ static int start_counting(const struct meter *meter, struct meter_set *set)
     return measure_relay(status);
 }
 
-/* Each change opens a set again, so the events come last. */
+/* Each change opens a set again, so the events come last. But an empty set is tried on a process's first thread alone,
+ * which may have exited. */
 static int open_set(const struct meter *meter, struct meter_set *set)
 {
     const struct plan_batch *batch = set->batch;
+    bool aims_last = meter->place.kind == PLACE_PROCESS;
+    bool takes_turns = batch->multiplexed || (set->has_run && set->multiplexed);
     int status = measure_set_create(batch->component, &set->handle), added = PAPI_OK;
 
-    for (int i = 0; i < set->member_count; i++)
+    for (int i = 0; i < set->member_count; i++) {
         set->members[i].is_added = true;
-    set->multiplexed =
-        status == PAPI_OK && batch->multiplexed && measure_set_multiplex(set->handle, batch->has_team) == PAPI_OK;
+        set->members[i].is_refused = false;
+    }
     if (status == PAPI_OK)
+        set->multiplexed =
+            takes_turns && measure_set_multiplex(set->handle, batch->multiplexed && batch->has_team) == PAPI_OK;
+    if (status == PAPI_OK && !aims_last)
         status = measure_set_aim(set->handle, batch->reach, meter->place);
     if (status == PAPI_OK)
         added = add_members(meter, set);
     if (status == PAPI_OK && added != PAPI_OK && PAPI_num_events(set->handle) == 0)
         status = added;
+    if (status == PAPI_OK && aims_last)
+        status = measure_set_aim(set->handle, batch->reach, meter->place);
     if (status == PAPI_OK)
         status = start_counting(meter, set);
+    set->has_run |= status == PAPI_OK;
     if (status == PAPI_OK)
         return added;
     for (int i = 0; i < set->member_count; i++)
@@ -275,11 +287,10 @@ void meter_forget(struct meter *meter)
     meter_sample_sets(meter);
 }
 
-/* A counter that a running set has refused would only be refused again. */
 static bool has_loss(const struct meter *meter, const struct meter_set *set)
 {
     for (const struct meter_member *member = set->members; member < set->members + set->member_count; member++)
-        if ((member->is_added || set->handle == PAPI_NULL) && (meter->sample[member->counter].flags & METER_LOSSES))
+        if ((!member->is_refused || set->handle == PAPI_NULL) && (meter->sample[member->counter].flags & METER_LOSSES))
             return true;
     return false;
 }

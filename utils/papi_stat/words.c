@@ -10,7 +10,8 @@ static const struct {
     unsigned flag;
     const char *word, *reason;
 } shortfalls[] = {
-    {PAPIX_READING_UNFOLLOWED, "unfollowed", "some of the work could not be followed, as when a program is set-uid, set-gid or unreadable"},
+    {PAPIX_READING_UNFOLLOWED, "unfollowed",
+     "some of the work could not be followed, as when a program is set-uid, set-gid or unreadable"},
     {PAPIX_READING_THROTTLED, "throttled", "the kernel throttled the counter"},
     {PAPIX_READING_INTERRUPTED | PAPIX_READING_LOST, "interrupted",
      "another program took the counter for a time, or the source went away"},
