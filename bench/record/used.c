@@ -1,5 +1,6 @@
 /* used FILE COMMAND...: runs the command, and appends its CPU time in ms and its largest memory in KiB to the file. */
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,12 +17,23 @@ int main(int argc, char **argv)
 
     if (argc < 3)
         return 2;
-    if (fork() == 0) {
+    /* perf report does not wait for its addr2line processes, which do most of its work. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+    pid_t child = fork();
+
+    if (child == 0) {
         execvp(argv[2], argv + 2);
         _exit(127);
     }
 
-    FILE *file = wait4(-1, &status, 0, &usage) > 0 ? fopen(argv[1], "a") : NULL;
+    if (waitpid(child, &status, 0) != child)
+        return 1;
+    while (wait(NULL) > 0)
+        continue;
+    getrusage(RUSAGE_CHILDREN, &usage);
+
+    FILE *file = fopen(argv[1], "a");
 
     if (!file)
         return 1;

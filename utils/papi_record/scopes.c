@@ -3,6 +3,7 @@
 #include "utils/papi_record/scopes.h"
 
 #include <dwarf.h>
+#include <string.h>
 
 #include "os/array.h"
 #include "utils/common/command.h"
@@ -38,8 +39,31 @@ static bool add_ranges(struct spans *spans, Dwarf_Die *die, int rank, int index)
     return spans->count > before;
 }
 
+/* libdw inflates every compressed section at once, which is most of what a short recording costs. Those on variables
+ * and macros are of no use here, so our private copy of the file's headers is made to say that they are empty. */
+static void hide_unused_sections(Dwfl_Module *module)
+{
+    GElf_Sym symbol;
+    GElf_Addr address;
+    GElf_Shdr header;
+    Elf *elf;
+    size_t names;
+
+    if (!dwfl_module_getsym_info(module, 1, &symbol, &address, NULL, &elf, NULL) || elf_getshdrstrndx(elf, &names) != 0)
+        return;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
+        const char *name = header.sh_flags & SHF_COMPRESSED ? elf_strptr(elf, names, header.sh_name) : NULL;
+
+        header.sh_type = SHT_NOBITS;
+        if (name && (strstr(name, ".debug_loc") || strstr(name, ".debug_mac")))
+            gelf_update_shdr(section, &header);
+    }
+}
+
 static struct unit_table *load_units(Dwfl_Module *module)
 {
+    hide_unused_sections(module);
+
     struct unit_table *table = allocated(calloc(1, sizeof *table));
     Dwarf *dwarf = dwfl_module_getdwarf(module, &table->bias);
     struct unit unit = {0};
