@@ -38,5 +38,7 @@ int main(int argc, char **argv)
     if (!file)
         return 1;
     fprintf(file, "%.1f %ld\n", milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime), usage.ru_maxrss);
+    if (status != 0)
+        fprintf(stderr, "%s failed with the wait status %#x\n", argv[2], (unsigned)status);
     return fclose(file) != 0 || status != 0;
 }

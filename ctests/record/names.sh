@@ -11,7 +11,7 @@ _build() {
 }
 
 _expect_lines_and_stacks() {
-    record --stack-size 4 -e $faults -c 37 ./program faults 40
+    record --stack-size 4 -e "$faults" -c 37 ./program faults 40
     expect_three_to_one
     expect_range "$(cell total_percent function light line "$(line_of 'inlined call')")" 23 27
     expect_range "$(cell total_percent function main)" 98 100
@@ -32,7 +32,7 @@ two_programs_at_one_address_keep_their_names() {
     _build gcc -g -no-pie -Dheavy=other
     mv program first
     _build gcc -g -no-pie
-    record --stack-size 4 -e $faults -c 37 sh -c './first faults 20; ./program faults 20'
+    record --stack-size 4 -e "$faults" -c 37 sh -c './first faults 20; ./program faults 20'
     run_ok papi_report --csv p.prof
     expect_range "$(cell self function other)" 5900 6100
     expect_range "$(cell self function heavy)" 5900 6100
@@ -50,7 +50,7 @@ code_without_a_symbol_is_not_named_after_its_neighbour() {
     need objcopy
     _build gcc
     objcopy --strip-symbol=heavy program
-    record -e $faults -c 37 ./program faults 40
+    record -e "$faults" -c 37 ./program faults 40
     run_ok papi_report p.prof
     expect_out '^7[3-7]\.[0-9]% .* program\+0x[0-9a-f]+$'
     expect_out '^2[3-7]\.[0-9]% .* light$'
@@ -63,7 +63,7 @@ a_program_that_was_replaced_lends_no_names() {
     _build gcc -g -Dheavy=other
     mv program next
     _build gcc -g
-    papi_record -e $faults -c 37 -o p.prof sh -c 'until [ -e go ]; do sleep 0.02; done
+    papi_record -e "$faults" -c 37 -o p.prof sh -c 'until [ -e go ]; do sleep 0.02; done
         ./program faults 10; cat next >program; touch done' 2>"$err" &
     await p.prof
     kill -STOP $!

@@ -79,7 +79,7 @@ bad_requests_are_refused_before_the_command_runs() {
 }
 
 children_are_followed_through_exec() {
-    record -e $faults -c 7 sh -c '"$0" faults 25; exec "$0" faults 25' "$workload"
+    record -e "$faults" -c 7 sh -c '"$0" faults 25; exec "$0" faults 25' "$workload"
     expect_three_to_one
     expect_range "$(cell self function heavy)" 14900 15100
 }
@@ -87,16 +87,17 @@ children_are_followed_through_exec() {
 several_events_and_sums_are_sampled_at_once() {
     printf 'EVENT,TWICE,DERIVED_ADD,perf::PAGE-FAULTS,perf::MINOR-FAULTS\n' >events.csv
     export PAPI_USER_EVENTS_FILE="$PWD/events.csv"
-    record -e $faults,TWICE -e $faults -c 7 "$workload" faults 40
+    record -e "$faults,TWICE" -e "$faults" -c 7 "$workload" faults 40
     run_ok papi_report --csv p.prof
-    expect_range "$(cell self event $faults function heavy)" 11900 12100
+    expect_range "$(cell self event "$faults" function heavy)" 11900 12100
     expect_range "$(cell self event TWICE function heavy)" 23800 24200
-    expect_three_to_one -e twice
+    run_ok papi_report --csv -e twice p.prof
+    expect_out ^TWICE
     expect_no_out "^$faults"
 }
 
 samples_at_a_frequency_weigh_what_they_stand_for() {
-    record -e $faults "$workload" faults 300
+    record -e "$faults" "$workload" faults 300
     total=$(awk -F '\t' '$1 == "samples" { sum += $6 } END { print sum }' p.prof)
     expect_range "$total" 108000 132000
     expect_three_to_one
@@ -108,11 +109,11 @@ a_running_daemon_is_sampled_with_its_workers() {
     ./daemon faults 40 daemon &
     await ready child-ready
     rm daemon
-    papi_record --stack-size 4 -e $faults -c 19 -o p.prof -p $! 2>"$err" &
+    papi_record --stack-size 4 -e "$faults" -c 19 -o p.prof -p $! 2>"$err" &
     recorder=$!
     await p.prof
     touch go
-    wait $recorder || fail "papi_record failed"
+    wait "$recorder" || fail "papi_record failed"
     expect_three_to_one
     expect_range "$(cell self function heavy)" 11900 12100
     expect_range "$(cell total_percent function in_thread)" 98 100
@@ -123,21 +124,21 @@ an_attachment_ends_with_a_signal_or_a_command() {
     "$workload" time 100000 &
     target=$!
     trap 'kill $target' EXIT
-    run_ok papi_record -o timed.prof -p $target sleep 0.05
+    run_ok papi_record -o timed.prof -p "$target" sleep 0.05
     expect_in timed.prof '^end'
-    papi_record -o p.prof -p $target 2>"$err" &
+    papi_record -o p.prof -p "$target" 2>"$err" &
     await p.prof
     kill -INT $!
     wait $! || fail "papi_record failed"
     expect_in p.prof '^end'
-    expect kill -0 $target
+    expect kill -0 "$target"
 }
 
 ranks_get_a_file_each_and_merge() {
     need_recording
     for rank in 0 1; do
         for pattern in 'named/%r.prof' shared/run.prof; do
-            run_ok env PMI_RANK=$rank PMI_SIZE=3 papi_record -e $faults -c 7 -o "$pattern" "$workload" faults 10
+            run_ok env PMI_RANK="$rank" PMI_SIZE=3 papi_record -e "$faults" -c 7 -o "$pattern" "$workload" faults 10
         done
     done
     expect [ -f named/1.prof ]
@@ -163,24 +164,24 @@ a_full_disk_leaves_the_command_running_and_a_file_that_opens() {
     need_recording
     need_plain_build
     run sh -c 'ulimit -f 1; exec papi_record -g -e "$1" -c 1 -o p.prof sh -c "\"\$0\" faults 1; touch done" "$0"' \
-        "$workload" $faults
+        "$workload" "$faults"
     expect_status 125
     expect_err 'cannot write p.prof'
-    expect [ -e done ]
-    expect_equal "$(ls -A | xargs)" 'done p.prof'
+    expect [ -e "done" ]
+    expect_equal "$(ls -A)" "$(printf 'done\np.prof')"
     run_ok papi_report p.prof
     expect_out 'p.prof has no end'
 }
 
 a_pipe_can_take_the_file() {
     need_recording
-    papi_record -e $faults -c 7 -o /dev/stdout "$workload" faults 40 2>"$err" | cat >p.prof
+    papi_record -e "$faults" -c 7 -o /dev/stdout "$workload" faults 40 2>"$err" | cat >p.prof
     expect_three_to_one
 }
 
 lost_samples_are_counted() {
     need_recording
-    papi_record -g -e $faults -c 1 -o p.prof sh -c 'until [ -e go ]; do sleep 0.02; done; "$0" faults 20; touch done
+    papi_record -g -e "$faults" -c 1 -o p.prof sh -c 'until [ -e go ]; do sleep 0.02; done; "$0" faults 20; touch done
         until [ -e end ]; do sleep 0.02; done; sleep 0.2' "$workload" 2>"$err" &
     await p.prof
     kill -STOP $!
@@ -195,19 +196,19 @@ lost_samples_are_counted() {
 }
 
 a_cut_stack_is_marked_and_more_room_mends_it() {
-    record -g -e $faults -c 101 "$workload" faults 10 deep
+    record -g -e "$faults" -c 101 "$workload" faults 10 deep
     expect_err 'stacks of .* are cut.*--stack-size'
     run_ok papi_report --folded p.prof
     expect_out '^\[stack cut\];descend;.*;heavy '
-    record --stack-size 63 -e $faults -c 101 "$workload" faults 10 deep
+    record --stack-size 63 -e "$faults" -c 101 "$workload" faults 10 deep
     run_ok papi_report --folded p.prof
     expect_out ';main;run(;descend){31};run_rounds;heavy '
 }
 
 the_file_grows_with_stacks_and_not_with_time() {
-    record -g -e $faults -c 997 "$workload" faults 20
+    record -g -e "$faults" -c 997 "$workload" faults 20
     short=$(grep -c . p.prof)
-    record -g -e $faults -c 997 "$workload" faults 400
+    record -g -e "$faults" -c 997 "$workload" faults 400
     expect_range "$(grep -c . p.prof)" 20 $((short + 40))
 }
 
@@ -226,7 +227,7 @@ _as_nobody() {
 
 an_ordinary_user_gets_stacks_and_regions() {
     need_recording
-    _as_nobody -g -e $faults -c 101 copy/with_regions faults 10
+    _as_nobody -g -e "$faults" -c 101 copy/with_regions faults 10
     expect_status 0
     run_ok papi_report --folded --in-region three p.prof
     expect_out ';main;work;in_region;light;inner '

@@ -59,8 +59,8 @@ folded_stacks_keep_their_separators() {
 
 names_stay_text() {
     for format in --csv --html --folded --lines; do
-        _report $format "$sample"
-        [ $format = --csv ] || expect_no_out "$(printf '\033')"
+        _report "$format" "$sample"
+        [ "$format" = --csv ] || expect_no_out "$(printf '\033')"
     done
     _report --csv "$sample"
     expect_out ",\"'=cmd\\|\"\"x\"\";"

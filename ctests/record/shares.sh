@@ -33,7 +33,7 @@ _need_steady_clock() {
 }
 
 page_faults_are_placed() {
-    _in_every_way faults 40 -e $faults -c 7
+    _in_every_way faults 40 -e "$faults" -c 7
 }
 
 cpu_time_is_placed() {
@@ -48,7 +48,7 @@ cycles_are_placed() {
 }
 
 regions_that_call_one_function_share_its_faults() {
-    _in_regions faults 20 -e $faults -c 7
+    _in_regions faults 20 -e "$faults" -c 7
 }
 
 regions_that_call_one_function_share_its_time() {
@@ -62,14 +62,14 @@ regions_that_call_one_function_share_its_cycles() {
 }
 
 a_region_ends_with_its_program() {
-    PAPI_EVENTS=perf::TASK-CLOCK record -e $faults -c 7 "$helpers/with_regions" faults 0 exec "$workload" faults 10
+    PAPI_EVENTS=perf::TASK-CLOCK record -e "$faults" -c 7 "$helpers/with_regions" faults 0 exec "$workload" faults 10
     run_ok papi_report --regions --csv p.prof
     expect_range "$(cell self region '' function heavy)" 2950 3050
 }
 
 # _expect_stack WAY PATTERN: all of heavy's faults have a whole stack that matches.
 _expect_stack() {
-    record -g -e $faults -c 37 "$workload" faults 10 "$1"
+    record -g -e "$faults" -c 37 "$workload" faults 10 "$1"
     run_ok papi_report --folded p.prof
     expect_equal "$(grep -c ';heavy ' "$out")" 1
     expect_out "^[^[].*$2;heavy (29|30)[0-9][0-9]$"

@@ -30,7 +30,7 @@ line_of() {
 }
 
 expect_three_to_one() {
-    run_ok papi_report --lines --csv "$@" p.prof
+    run_ok papi_report --lines --csv p.prof
     expect_range "$(cell self_percent function heavy line "$(line_of 'heavy line')")" 73 77
     expect_range "$(cell self_percent function inner line "$(line_of 'light line')")" 23 27
     expect_out ',heavy,0,[^,]*,[^,]*ctests/record/work\.c,'

@@ -12,7 +12,7 @@
 #include "utils/common/command.h"
 #include "utils/profile/notes.h"
 
-enum { IDLE_MILLISECONDS = 25, BUSY_MILLISECONDS = 10 };
+enum { IDLE_MILLISECONDS = 100, BUSY_MILLISECONDS = 10 };
 
 /* Copied once for each list, which leaves the threads their cache lines. */
 struct lane_copy {
@@ -81,7 +81,7 @@ static uint32_t region_at(uint32_t index, uint64_t time)
     const struct lane_copy *lane = &lanes[index];
     uint64_t oldest = lane->head > SAMPLER_MARKS ? lane->head - SAMPLER_MARKS : 0, low = oldest, high = lane->head;
 
-    if (lane->marks == MAP_FAILED)
+    if (!lane->marks || lane->marks == MAP_FAILED)
         return SAMPLER_UNKNOWN;
     while (low < high) {
         uint64_t middle = low + (high - low) / 2;
@@ -123,11 +123,15 @@ static void follow(struct record *record)
 int lanes_place_samples(struct record *list, uint64_t now)
 {
     static uint64_t last;
+    static int idle_milliseconds;
     uint64_t most = directory ? copy_lanes() : 0, elapsed = now - last;
 
     last = now;
-    if (lane_count == 0)
-        return IDLE_MILLISECONDS;
+    /* Each look costs the program a little. One that has regions mostly begins the first soon. */
+    if (!directory || lane_count == 0) {
+        idle_milliseconds += idle_milliseconds < IDLE_MILLISECONDS ? 10 : 0;
+        return idle_milliseconds;
+    }
     for (struct record *record = list; record; record = record->next)
         follow(record);
 

@@ -28,7 +28,7 @@
 
 /* With its registers, a sample must stay below the kernel's 64 KiB. */
 enum { DEFAULT_STACK_KIB = 16, MAX_STACK_KIB = 63 };
-enum { DIGEST_EVERY_NS = 50000000, WRITE_EVERY_NS = 1000000000 };
+enum { DIGEST_EVERY_NS = 100000000, WRITE_EVERY_NS = 1000000000 };
 
 static struct {
     char **events;

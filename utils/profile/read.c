@@ -98,7 +98,7 @@ static bool take_part(struct reader *reader, enum kind kind, char *rest)
             return false;
         if (other == KINDS || !key[i])
             continue;
-        if (key[i] > (uint32_t)reader->counts[other])
+        if (!reader->parts[other] || key[i] > (uint32_t)reader->counts[other])
             return false;
         if (other == kind)
             depth += reader->parts[other][key[i] - 1].depth;

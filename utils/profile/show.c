@@ -152,7 +152,7 @@ static void write_folded(FILE *stream, const struct selection *selection)
 static void write_sheet(const struct showing *showing, uint32_t event)
 {
     const struct profile_options *options = showing->options;
-    struct view views[2];
+    struct view views[2] = {0};
     struct sheet sheet;
 
     for (int side = 0; side < showing->profile_count; side++) {
