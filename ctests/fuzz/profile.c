@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/common/command.h"
 #include "utils/profile/notes.h"
 #include "utils/profile/read.h"
 #include "utils/profile/show.h"
@@ -9,12 +10,31 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* In place of the commands' own, which cannot be linked beside the library's inner objects. */
+void *allocated(void *memory)
+{
+    if (!memory)
+        abort();
+    return memory;
+}
+
+void die(const char *format, ...)
+{
+    (void)format;
+    abort();
+}
+
+void notice(const char *format, ...)
+{
+    (void)format;
+}
+
 static enum outcome load(struct profile *profile, const void *bytes, size_t size)
 {
     FILE *stream = fmemopen((void *)bytes, size, "r");
     size_t line;
 
-    profile_create(profile);
+    profile_init(profile);
 
     enum outcome outcome = profile_read(profile, stream, &line);
 

@@ -9,7 +9,7 @@
 
 struct recording_progress *progress_of(struct profile *profile)
 {
-    return profile_part(profile, PROGRESS, profile_add(profile, PROGRESS, &(uint32_t){1}));
+    return profile_part(profile, PROGRESS, profile_add_part(profile, PROGRESS, &(uint32_t){1}));
 }
 
 static uint32_t stack_of(struct profile *profile, const struct record *record, bool with_stacks)
@@ -49,7 +49,7 @@ static void add_sample(struct profile *profile, const struct record *record, boo
     struct samples key = {.event = record->event,
                           .region = lanes_region(profile, record->sample.region),
                           .stack = stack_of(profile, record, with_stacks)};
-    struct samples *samples = profile_part(profile, SAMPLES, profile_add(profile, SAMPLES, &key));
+    struct samples *samples = profile_part(profile, SAMPLES, profile_add_part(profile, SAMPLES, &key));
     double weight = (double)record->sample.weight;
 
     tally_add(&samples->tally, &(struct tally){1, weight, weight * weight});
@@ -61,7 +61,7 @@ void digest_records(struct profile *profile, bool with_stacks)
         if (record->kind == RECORD_SAMPLE)
             add_sample(profile, record, with_stacks);
         else if (record->kind == RECORD_THROTTLE)
-            ((struct event_totals *)profile_part(profile, TOTALS, profile_add(profile, TOTALS, &record->event)))
+            ((struct event_totals *)profile_part(profile, TOTALS, profile_add_part(profile, TOTALS, &record->event)))
                 ->throttles++;
         else
             processes_follow(record, profile);

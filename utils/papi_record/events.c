@@ -179,7 +179,7 @@ static const char *try_to_add(struct sampling *sampling, struct profile *profile
     struct sampled_event event = {profile_add_text(profile, name), profile_add_text(profile, description.unit)};
 
     for (int i = first; i < sampling->term_count; i++) {
-        sampling->terms[i].event = profile_add(profile, EVENT, &event);
+        sampling->terms[i].event = profile_add_part(profile, EVENT, &event);
         sampling->terms[i].name = profile_text(profile, event.name);
     }
     return NULL;

@@ -142,7 +142,7 @@ int lanes_place_samples(struct record *list, uint64_t now)
 
 static uint32_t add_region(struct profile *profile, uint32_t parent, const char *name)
 {
-    return profile_add(profile, REGION, &(struct region){parent, profile_add_text(profile, name)});
+    return profile_add_part(profile, REGION, &(struct region){parent, profile_add_text(profile, name)});
 }
 
 static uint32_t translate(struct profile *profile, uint32_t region, int depth)

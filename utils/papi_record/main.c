@@ -131,7 +131,7 @@ static void describe_run(const struct launch *launch, char *const *words)
     run.started = profile_add_text(&profile, launch->started);
     run.job = profile_add_text(&profile, launch->run);
     run.rate = profile_add_text(&profile, rate);
-    profile_add(&profile, RUN, &run);
+    profile_add_part(&profile, RUN, &run);
     free(what);
     free(rate);
 }
@@ -216,7 +216,7 @@ int main(int argc, char **argv)
 
     check_options(has_command);
     inheritance_save();
-    profile_create(&profile);
+    profile_init(&profile);
     choose_events();
     signals_hold(has_command);
     if (!options.pid)

@@ -42,7 +42,7 @@ static uint32_t source_numbered(struct profile *profile, const char *folder, con
 
         free(source_read(path, &size, &source.hash));
         free(real);
-        known->number = profile_add(profile, SOURCE, &source);
+        known->number = profile_add_part(profile, SOURCE, &source);
     }
     free(path);
     return known->number;
@@ -76,11 +76,11 @@ static uint32_t place_of(struct profile *profile, struct object *object, uint64_
 
     struct function function = {profile_add_text(profile, name), profile_add_text(profile, object->path),
                                 profile_add_text(profile, scope->declared_in ? basename(scope->declared_in) : NULL)};
-    struct place place = {profile_add(profile, FUNCTION, &function),
+    struct place place = {profile_add_part(profile, FUNCTION, &function),
                           source_numbered(profile, scopes->folder, scope->file), (uint32_t)scope->line, is_inlined};
 
     free(name);
-    return profile_add(profile, PLACE, &place);
+    return profile_add_part(profile, PLACE, &place);
 }
 
 static uint32_t look_up(struct profile *profile, uint64_t location)
@@ -101,7 +101,7 @@ static uint32_t look_up(struct profile *profile, uint64_t location)
 
 static void add_place(struct profile *profile, struct growing_stack *stack, uint32_t place)
 {
-    stack->number = profile_add(profile, STACK, &(struct stack){stack->number, place});
+    stack->number = profile_add_part(profile, STACK, &(struct stack){stack->number, place});
     stack->depth++;
 }
 
@@ -109,8 +109,9 @@ void stack_add_label(struct profile *profile, struct growing_stack *stack, const
 {
     struct function function = {.name = profile_add_text(profile, label)};
 
-    add_place(profile, stack,
-              profile_add(profile, PLACE, &(struct place){.function = profile_add(profile, FUNCTION, &function)}));
+    add_place(
+        profile, stack,
+        profile_add_part(profile, PLACE, &(struct place){.function = profile_add_part(profile, FUNCTION, &function)}));
 }
 
 void stack_add_location(struct profile *profile, struct growing_stack *stack, uint64_t location)

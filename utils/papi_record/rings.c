@@ -280,7 +280,7 @@ uint64_t rings_read_totals(struct profile *profile)
             continue;
         }
 
-        struct event_totals *totals = profile_part(profile, TOTALS, profile_add(profile, TOTALS, &term->event));
+        struct event_totals *totals = profile_part(profile, TOTALS, profile_add_part(profile, TOTALS, &term->event));
 
         totals->count += (double)values.count;
         if (term->attr.type != PERF_TYPE_SOFTWARE) {

@@ -100,7 +100,7 @@ bool profile_load(struct profile *profile, char *const *paths, int count)
 {
     bool is_sound = true;
 
-    profile_create(profile);
+    profile_init(profile);
     for (int i = 0; i < count; i++) {
         struct folder folder;
 

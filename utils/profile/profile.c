@@ -29,7 +29,7 @@ static size_t offset_of_sums(enum kind kind)
     return (size_t)(layouts[kind].keys + 1) / 2 * sizeof(double);
 }
 
-void profile_create(struct profile *profile)
+void profile_init(struct profile *profile)
 {
     profile->parts[TEXT] = set_create(sizeof(char *), 0);
     for (enum kind kind = TEXT + 1; kind < KINDS; kind++)
@@ -43,7 +43,7 @@ void profile_free(struct profile *profile)
         set_free(&profile->parts[kind]);
 }
 
-uint32_t profile_add(struct profile *profile, enum kind kind, const void *key)
+uint32_t profile_add_part(struct profile *profile, enum kind kind, const void *key)
 {
     return set_add(&profile->parts[kind], key);
 }
@@ -54,7 +54,7 @@ uint32_t profile_add_text(struct profile *profile, const char *text)
         return 0;
 
     char *kept = allocated(strndup(text, MAX_TEXT));
-    uint32_t number = profile_add(profile, TEXT, kept);
+    uint32_t number = profile_add_part(profile, TEXT, kept);
 
     free(kept);
     return number;
@@ -62,7 +62,7 @@ uint32_t profile_add_text(struct profile *profile, const char *text)
 
 void profile_add_note(struct profile *profile, const char *sentence)
 {
-    profile_add(profile, NOTE, &(uint32_t){profile_add_text(profile, sentence)});
+    profile_add_part(profile, NOTE, &(uint32_t){profile_add_text(profile, sentence)});
 }
 
 const char *profile_text(const struct profile *profile, uint32_t number)

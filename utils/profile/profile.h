@@ -84,11 +84,11 @@ struct profile {
     struct set parts[KINDS];
 };
 
-void profile_create(struct profile *profile);
+void profile_init(struct profile *profile);
 void profile_free(struct profile *profile);
 
 /* Each gives the part's number. The empty text, like NULL, is number 0. */
-uint32_t profile_add(struct profile *profile, enum kind kind, const void *key);
+uint32_t profile_add_part(struct profile *profile, enum kind kind, const void *key);
 uint32_t profile_add_text(struct profile *profile, const char *text);
 void profile_add_note(struct profile *profile, const char *sentence);
 

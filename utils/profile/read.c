@@ -114,7 +114,7 @@ static bool take_part(struct reader *reader, enum kind kind, char *rest)
         return false;
     }
 
-    uint32_t number = profile_add(reader->profile, kind, key);
+    uint32_t number = profile_add_part(reader->profile, kind, key);
 
     for (int i = 0; i < layout->sums; i++)
         profile_sums(reader->profile, kind, number)[i] += sums[i];
