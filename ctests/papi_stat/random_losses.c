@@ -4,7 +4,7 @@
 
 #include "papi_stat/rig.h"
 
-enum { RUNS = 40, STEPS = 30, COUNTERS = 8 };
+enum { RUNS = 40, STEPS = 30, COUNTERS = 8, OWN_EVENTS = 2000 };
 
 static unsigned seed = 13;
 static int exact, marked, missing;
@@ -16,17 +16,20 @@ static int roll(int sides)
 
 static void check_figures(enum period period, long long instructions)
 {
+    /* A CPU's counters also see the trials by which the library finds out why another set did not open. */
+    long long own = target_is_cpus(&rig.target) ? OWN_EVENTS : 0;
+
     for (int shown = 0; shown < rig.selection.shown_count; shown++) {
         struct figure figure = rig_figure(0, shown, period);
         long long truth = instructions / 1000 * (shown == 0 ? SIM_FAULTS : SIM_OTHER_EVENTS);
 
         CHECK_EQ(figure.coverage == 1, figure.quality == QUALITY_EXACT);
         if (figure.quality == QUALITY_EXACT)
-            CHECK_EQ(figure.number, truth);
+            CHECK_RANGE((long long)figure.number, truth, truth + own);
         else if (figure.quality == QUALITY_LOWER_BOUND)
-            CHECK_RANGE((long long)figure.number, 1, truth + truth / 50 + SIM_OTHER_EVENTS);
+            CHECK_RANGE((long long)figure.number, 1, truth + truth / 50 + own);
         else if (figure.quality == QUALITY_ESTIMATE)
-            CHECK_RANGE((long long)figure.number, truth - truth / 50, truth + truth / 50);
+            CHECK_RANGE((long long)figure.number, truth - truth / 50, truth + truth / 50 + own);
         exact += figure.quality == QUALITY_EXACT;
         marked += figure.has_count && figure.quality != QUALITY_EXACT;
         missing += !figure.has_count;
