@@ -29,7 +29,7 @@ static int memory_fd = -1;
 static struct sampler_directory *directory;
 static struct lane_copy lanes[SAMPLER_LANES];
 static uint32_t lane_count;
-static struct set known_regions;
+static struct pool known_regions;
 
 void lanes_create(void)
 {
@@ -50,7 +50,7 @@ void lanes_create(void)
     setenv("PAPI_RECORD_REGIONS", path, 1);
     free(path);
     directory = memory;
-    known_regions = set_create(sizeof(struct known_region), sizeof(uint32_t));
+    known_regions = pool_create(sizeof(struct known_region), sizeof(uint32_t));
 }
 
 /* Gives the most marks that any thread has written since the last time. */
@@ -148,7 +148,7 @@ static uint32_t add_region(struct profile *profile, uint32_t parent, const char 
 static uint32_t translate(struct profile *profile, uint32_t region, int depth)
 {
     enum { MAX_DEPTH = 1024 };
-    const struct known_region *known = set_member(&known_regions, set_find(&known_regions, &region));
+    const struct known_region *known = pool_member(&known_regions, pool_find(&known_regions, &region));
 
     if (!region || known->in_profile)
         return known->in_profile;
@@ -160,9 +160,9 @@ static uint32_t translate(struct profile *profile, uint32_t region, int depth)
     char *name = allocated(strndup((const char *)&directory->words[region + 1], room));
     uint32_t number =
         add_region(profile, translate(profile, parent < region ? parent : SAMPLER_UNKNOWN, depth + 1), name);
-    uint32_t place = set_add(&known_regions, &region);
+    uint32_t place = pool_add(&known_regions, &region);
 
-    ((struct known_region *)set_member(&known_regions, place))->in_profile = number;
+    ((struct known_region *)pool_member(&known_regions, place))->in_profile = number;
     free(name);
     return number;
 }

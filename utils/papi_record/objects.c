@@ -18,12 +18,12 @@
 #define RANGE_SIZE (1ULL << 40)
 #define DELETED " (deleted)"
 
-static struct set objects;
+static struct pool objects;
 static Dwfl *space;
 
 static struct object *object_numbered(uint32_t number)
 {
-    return set_member(&objects, number);
+    return pool_member(&objects, number);
 }
 
 static int hand_over_elf(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base, char **file_name,
@@ -42,7 +42,7 @@ void objects_prepare(bool ask_servers)
 
     if (!ask_servers)
         unsetenv("DEBUGINFOD_URLS");
-    objects = set_create(sizeof(struct object), 0);
+    objects = pool_create(sizeof(struct object), 0);
     space = allocated(dwfl_begin(&callbacks));
 }
 
@@ -152,7 +152,7 @@ uint32_t object_open(const char *path, const struct file_identity *identity, uin
         return 0;
 
     char *key = key_of(path, identity);
-    uint32_t number = set_add(&objects, key);
+    uint32_t number = pool_add(&objects, key);
     struct object *object = object_numbered(number);
     size_t length = strlen(path);
 

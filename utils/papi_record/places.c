@@ -23,7 +23,7 @@ struct known_source {
     uint32_t number;
 };
 
-static struct set locations, inlinings, sources;
+static struct pool locations, inlinings, sources;
 
 static uint32_t source_numbered(struct profile *profile, const char *folder, const char *file)
 {
@@ -32,8 +32,8 @@ static uint32_t source_numbered(struct profile *profile, const char *folder, con
 
     /* libdw has put a folder that is itself relative in front already. */
     char *path = *file != '/' && folder && *folder == '/' ? formatted("%s/%s", folder, file) : formatted("%s", file);
-    uint32_t number = set_add(&sources, path);
-    struct known_source *known = set_member(&sources, number);
+    uint32_t number = pool_add(&sources, path);
+    struct known_source *known = pool_member(&sources, number);
 
     if (!known->number) {
         char *real = realpath(path, NULL);
@@ -95,7 +95,7 @@ static uint32_t look_up(struct profile *profile, uint64_t location)
         profile_note(profile, "%s has no names: it could not be read as ELF, or had been replaced or deleted.",
                      object->path);
     for (int i = 0; i < scopes.count; i++)
-        first = set_add(&inlinings, &(struct inlining){place_of(profile, object, location, &scopes, i), first});
+        first = pool_add(&inlinings, &(struct inlining){place_of(profile, object, location, &scopes, i), first});
     return first;
 }
 
@@ -117,13 +117,13 @@ void stack_add_label(struct profile *profile, struct growing_stack *stack, const
 void stack_add_location(struct profile *profile, struct growing_stack *stack, uint64_t location)
 {
     if (!locations.members) {
-        locations = set_create(sizeof(struct known_location), sizeof location);
-        inlinings = set_create(sizeof(struct inlining), sizeof(struct inlining));
-        sources = set_create(sizeof(struct known_source), 0);
+        locations = pool_create(sizeof(struct known_location), sizeof location);
+        inlinings = pool_create(sizeof(struct inlining), sizeof(struct inlining));
+        sources = pool_create(sizeof(struct known_source), 0);
     }
 
-    uint32_t number = set_add(&locations, &location);
-    struct known_location *known = set_member(&locations, number);
+    uint32_t number = pool_add(&locations, &location);
+    struct known_location *known = pool_member(&locations, number);
 
     if (!known->first)
         known->first = look_up(profile, location);
@@ -133,7 +133,7 @@ void stack_add_location(struct profile *profile, struct growing_stack *stack, ui
         stack_add_label(profile, stack, CUT_STACK);
     }
     for (uint32_t next = known->first; next;) {
-        const struct inlining *inlining = set_member(&inlinings, next);
+        const struct inlining *inlining = pool_member(&inlinings, next);
 
         add_place(profile, stack, inlining->place);
         next = inlining->next;

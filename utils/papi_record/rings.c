@@ -33,7 +33,7 @@ static const struct sampling *sampling;
 static struct ring *rings;
 static struct pollfd *waiting; /* one more than there are rings */
 static int ring_count;
-static struct set writers;
+static struct pool writers;
 static size_t page_size;
 
 static size_t power_of_two_above(size_t least)
@@ -115,7 +115,7 @@ void rings_create(const struct sampling *chosen)
 
     sampling = chosen;
     page_size = (size_t)sysconf(_SC_PAGESIZE);
-    writers = set_create(sizeof(struct writer), sizeof(uint64_t));
+    writers = pool_create(sizeof(struct writer), sizeof(uint64_t));
     for (int cpu = -1; (cpu = cpu_list_next(&sampling->online, cpu)) >= 0;) {
         rings = allocated(array_with_room(rings, ring_count, sizeof *rings));
         rings[ring_count++] = (struct ring){.cpu = cpu};
@@ -143,9 +143,9 @@ static bool add_writer(const struct term *term, int tid, const struct ring *ring
         (!from_exec && ioctl(writer.fd, PERF_EVENT_IOC_ENABLE, 0) != 0))
         die_of_refusal(term ? term->name : "mappings and threads", tid);
 
-    uint32_t number = set_add(&writers, &writer);
+    uint32_t number = pool_add(&writers, &writer);
 
-    *(struct writer *)set_member(&writers, number) = writer;
+    *(struct writer *)pool_member(&writers, number) = writer;
     return true;
 }
 
@@ -163,7 +163,7 @@ bool rings_follow(int tid, bool from_exec)
 
 static const struct writer *writer_at(uint32_t number)
 {
-    return set_member(&writers, number);
+    return pool_member(&writers, number);
 }
 
 /* An event hangs up once its thread and all that inherited it have gone. */
@@ -215,7 +215,7 @@ static void drain_ring(const struct ring *ring, uint64_t horizon, struct batch *
         if (record_time(header) > horizon)
             break;
 
-        struct record *record = record_decode(header, writer_at(set_find(&writers, &identifier))->term);
+        struct record *record = record_decode(header, writer_at(pool_find(&writers, &identifier))->term);
 
         if (record) {
             record->order = (uint64_t)batch->count;

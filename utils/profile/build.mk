@@ -1,5 +1,5 @@
 # Profiles: papi_record links what writes them, and papi_report what reads and shows them.
-PROFILE_OBJECTS := $(call objects,$(addprefix utils/profile/,set.c profile.c notes.c))
+PROFILE_OBJECTS := $(call objects,$(addprefix utils/profile/,pool.c profile.c notes.c))
 PROFILE_REPORT_OBJECTS := $(call objects,$(filter-out %/write.c,$(call sources,utils/profile/*.c))) \
 	$(patsubst %,obj/embedded/utils/profile/profile.%.o,css js)
 

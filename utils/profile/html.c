@@ -141,12 +141,12 @@ struct heat {
     double self, total;
 };
 
-static const struct heat *heat_at(const struct set *heats, uint32_t source, uint32_t line)
+static const struct heat *heat_at(const struct pool *heats, uint32_t source, uint32_t line)
 {
-    return set_member(heats, set_find(heats, &(struct heat){.source = source, .line = line}));
+    return pool_member(heats, pool_find(heats, &(struct heat){.source = source, .line = line}));
 }
 
-static bool is_near_samples(const struct set *heats, uint32_t source, uint32_t line)
+static bool is_near_samples(const struct pool *heats, uint32_t source, uint32_t line)
 {
     for (uint32_t near = line > CONTEXT_LINES ? line - CONTEXT_LINES : 1; near <= line + CONTEXT_LINES; near++)
         if (heat_at(heats, source, near)->total > 0)
@@ -162,7 +162,7 @@ static void write_share(FILE *stream, double share)
         fputs("<td></td>", stream);
 }
 
-static void write_listing(FILE *stream, const struct set *heats, uint32_t source, char *text, const char *end)
+static void write_listing(FILE *stream, const struct pool *heats, uint32_t source, char *text, const char *end)
 {
     bool is_skipping = false;
 
@@ -190,7 +190,7 @@ static void write_listing(FILE *stream, const struct set *heats, uint32_t source
     fputs("</tbody></table>\n", stream);
 }
 
-static void write_source(FILE *stream, const struct profile *profile, const struct set *heats, uint32_t number,
+static void write_source(FILE *stream, const struct profile *profile, const struct pool *heats, uint32_t number,
                          const char *folder)
 {
     const struct source *source = profile_part(profile, SOURCE, number);
@@ -211,10 +211,10 @@ static void write_source(FILE *stream, const struct profile *profile, const stru
     free(text);
 }
 
-static void add_heat(struct set *heats, uint32_t line, const struct row *row, double whole)
+static void add_heat(struct pool *heats, uint32_t line, const struct row *row, double whole)
 {
-    uint32_t number = set_add(heats, &(struct heat){.source = row->source, .line = line});
-    struct heat *heat = set_member(heats, number);
+    uint32_t number = pool_add(heats, &(struct heat){.source = row->source, .line = line});
+    struct heat *heat = pool_member(heats, number);
 
     /* Several functions can share a line, one of them inlined in the other, so their totals do not add up. */
     heat->self += row->self.weight / whole;
@@ -225,7 +225,7 @@ static void add_heat(struct set *heats, uint32_t line, const struct row *row, do
 /* The files come in the order of their hottest lines. */
 static void write_sources(FILE *stream, const struct view *lines, const char *folder)
 {
-    struct set heats = set_create(sizeof(struct heat), offsetof(struct heat, self));
+    struct pool heats = pool_create(sizeof(struct heat), offsetof(struct heat, self));
 
     for (uint32_t position = 0; position < lines->rows.count && lines->whole.weight > 0; position++) {
         const struct row *row = view_row(lines, position);
@@ -239,12 +239,12 @@ static void write_sources(FILE *stream, const struct view *lines, const char *fo
     if (heats.count == 0)
         html_element(stream, "p", "No sample has a line: compile with -g.");
     for (uint32_t number = 1; number <= heats.count; number++) {
-        const struct heat *heat = set_member(&heats, number);
+        const struct heat *heat = pool_member(&heats, number);
 
         if (!heat->line && heat->total >= COLDEST_SOURCE)
             write_source(stream, lines->profile, &heats, heat->source, folder);
     }
-    set_free(&heats);
+    pool_free(&heats);
 }
 
 void html_event(FILE *stream, const struct selection *selection, const char *folder)

@@ -86,7 +86,7 @@ static struct findings *survey(const struct profile *profile)
 static void review_event(struct profile *profile, uint32_t number, const struct findings *found)
 {
     const struct sampled_event *event = profile_part(profile, EVENT, number);
-    const struct event_totals *totals = profile_part(profile, TOTALS, set_find(&profile->parts[TOTALS], &number));
+    const struct event_totals *totals = profile_part(profile, TOTALS, pool_find(&profile->parts[TOTALS], &number));
     const char *name = profile_text(profile, event->name);
     double weight = found->all.weight;
 

@@ -31,21 +31,21 @@ static size_t offset_of_sums(enum kind kind)
 
 void profile_init(struct profile *profile)
 {
-    profile->parts[TEXT] = set_create(sizeof(char *), 0);
+    profile->parts[TEXT] = pool_create(sizeof(char *), 0);
     for (enum kind kind = TEXT + 1; kind < KINDS; kind++)
-        profile->parts[kind] = set_create(offset_of_sums(kind) + (size_t)layouts[kind].sums * sizeof(double),
-                                          (size_t)layouts[kind].keys * sizeof(uint32_t));
+        profile->parts[kind] = pool_create(offset_of_sums(kind) + (size_t)layouts[kind].sums * sizeof(double),
+                                           (size_t)layouts[kind].keys * sizeof(uint32_t));
 }
 
 void profile_free(struct profile *profile)
 {
     for (enum kind kind = TEXT; kind < KINDS; kind++)
-        set_free(&profile->parts[kind]);
+        pool_free(&profile->parts[kind]);
 }
 
 uint32_t profile_add_part(struct profile *profile, enum kind kind, const void *key)
 {
-    return set_add(&profile->parts[kind], key);
+    return pool_add(&profile->parts[kind], key);
 }
 
 uint32_t profile_add_text(struct profile *profile, const char *text)

@@ -1,14 +1,14 @@
 /* A profile in memory: what papi_record gathers, and what papi_report loads from one file or many.
  *
- * It is a set of parts of each kind, and the file has a kind of line for each (see docs/papi-record.md). A part is some
- * whole numbers that identify it, most of them the numbers of other parts, and for three kinds also sums. So whatever
- * occurs twice is held once, and to merge two profiles is to add the parts of one to the other. */
+ * It is a pool of parts of each kind, and the file has a kind of line for each (see docs/papi-record.md). A part is
+ * some whole numbers that identify it, most of them the numbers of other parts, and for three kinds also sums. So
+ * whatever occurs twice is held once, and to merge two profiles is to add the parts of one to the other. */
 #ifndef UTILS_PROFILE_PROFILE_H
 #define UTILS_PROFILE_PROFILE_H
 
 #include <stdbool.h>
 
-#include "utils/profile/set.h"
+#include "utils/profile/pool.h"
 
 /* A part refers only to parts of an earlier kind, or to earlier ones of its own. */
 enum kind { TEXT, RUN, EVENT, NOTE, PROGRESS, TOTALS, SOURCE, FUNCTION, PLACE, STACK, REGION, SAMPLES, KINDS };
@@ -81,7 +81,7 @@ struct layout {
 extern const struct layout layouts[KINDS];
 
 struct profile {
-    struct set parts[KINDS];
+    struct pool parts[KINDS];
 };
 
 void profile_init(struct profile *profile);
@@ -94,7 +94,7 @@ void profile_add_note(struct profile *profile, const char *sentence);
 
 static inline void *profile_part(const struct profile *profile, enum kind kind, uint32_t number)
 {
-    return set_member(&profile->parts[kind], number);
+    return pool_member(&profile->parts[kind], number);
 }
 
 static inline uint32_t profile_count(const struct profile *profile, enum kind kind)

@@ -109,7 +109,7 @@ static bool take_part(struct reader *reader, enum kind kind, char *rest)
             return false;
     if (*rest || depth > MAX_STACK_DEPTH)
         return false;
-    if (kind == RUN && set_find(&reader->profile->parts[RUN], key)) {
+    if (kind == RUN && pool_find(&reader->profile->parts[RUN], key)) {
         reader->is_repeated = true;
         return false;
     }

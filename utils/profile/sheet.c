@@ -127,7 +127,7 @@ static bool is_minor(const struct view *view, const struct row *row)
     if (view->kind == VIEW_REGIONS && !row->function)
         return false;
     if (view->kind == VIEW_REGIONS)
-        return row->self.weight < 0.01 * ((const struct row *)set_member(&view->rows, row->parent))->self.weight;
+        return row->self.weight < 0.01 * ((const struct row *)pool_member(&view->rows, row->parent))->self.weight;
     return row->self.weight < MINOR_SHARE * whole && row->total.weight < 0.05 * whole;
 }
 
@@ -163,7 +163,7 @@ struct pair {
     const struct row *row;
 };
 
-static void pair_rows(struct set *pairs, const struct view *view, int side)
+static void pair_rows(struct pool *pairs, const struct view *view, int side)
 {
     for (uint32_t position = 0; position < view->rows.count; position++) {
         const struct row *row = view_row(view, position);
@@ -174,8 +174,8 @@ static void pair_rows(struct set *pairs, const struct view *view, int side)
         char *region = profile_region_path(view->profile, row->region);
         char *key = formatted("%s\n%s\n%s\n%u", region, profile_function_name(view->profile, row->function),
                               basename(file_of(view->profile, row)), row->line);
-        uint32_t number = set_add(pairs, key);
-        struct pair *pair = set_member(pairs, number);
+        uint32_t number = pool_add(pairs, key);
+        struct pair *pair = pool_member(pairs, number);
 
         tally_add(&pair->sides[side], &row->self);
         pair->view = view;
@@ -202,7 +202,7 @@ static int by_size_of_change(const void *first, const void *second)
 
 void sheet_of_difference(struct sheet *sheet, const struct view *before, const struct view *after, uint32_t event)
 {
-    struct set pairs = set_create(sizeof(struct pair), 0);
+    struct pool pairs = pool_create(sizeof(struct pair), 0);
 
     start_sheet(sheet, before, event);
 
@@ -217,7 +217,7 @@ void sheet_of_difference(struct sheet *sheet, const struct view *before, const s
     pair_rows(&pairs, before, 0);
     pair_rows(&pairs, after, 1);
     for (uint32_t number = 1; number <= pairs.count; number++) {
-        const struct pair *pair = set_member(&pairs, number);
+        const struct pair *pair = pool_member(&pairs, number);
         const struct tally *a = &pair->sides[0], *b = &pair->sides[1];
         double error = 1.96 * sqrt(variance(a, &before->whole) + variance(b, &after->whole));
 
@@ -228,7 +228,7 @@ void sheet_of_difference(struct sheet *sheet, const struct view *before, const s
     }
     if (sheet->rows)
         qsort(sheet->rows, (size_t)sheet->row_count, sizeof *sheet->rows, by_size_of_change);
-    set_free(&pairs);
+    pool_free(&pairs);
 }
 
 void sheet_free(struct sheet *sheet)

@@ -102,7 +102,7 @@ static json_t *profile_json(const struct profile *profile)
     for (uint32_t number = 1; number <= profile_count(profile, RUN); number++) {
         const struct recording *run = profile_part(profile, RUN, number);
         const struct recording_progress *progress =
-            profile_part(profile, PROGRESS, set_find(&profile->parts[PROGRESS], &number));
+            profile_part(profile, PROGRESS, pool_find(&profile->parts[PROGRESS], &number));
 
         json_array_append_new(
             recordings, json_pack("{so so so sI sf sf}", "command", json_text(profile_text(profile, run->command)),

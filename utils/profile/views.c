@@ -99,10 +99,10 @@ static void list_places(struct visit *visit, const struct selection *selection)
 
 static uint32_t count_in(struct view *view, const struct visit *visit, struct row key, bool is_self, bool is_inlined)
 {
-    uint32_t number = set_add(&view->rows, &key);
-    struct row *row = set_member(&view->rows, number);
+    uint32_t number = pool_add(&view->rows, &key);
+    struct row *row = pool_member(&view->rows, number);
 
-    row->depth = key.parent ? ((const struct row *)set_member(&view->rows, key.parent))->depth + 1 : 0;
+    row->depth = key.parent ? ((const struct row *)pool_member(&view->rows, key.parent))->depth + 1 : 0;
     row->is_outlined |= !is_inlined;
     if (is_self)
         tally_add(&row->self, &visit->samples->tally);
@@ -185,8 +185,8 @@ static int descending(double a, double b)
 static int compare_rows(const void *first, const void *second, void *context)
 {
     const struct view *view = context;
-    const struct row *a = set_member(&view->rows, *(const uint32_t *)first);
-    const struct row *b = set_member(&view->rows, *(const uint32_t *)second);
+    const struct row *a = pool_member(&view->rows, *(const uint32_t *)first);
+    const struct row *b = pool_member(&view->rows, *(const uint32_t *)second);
     int order = descending(b->parent, a->parent);
 
     if (!order)
@@ -213,12 +213,12 @@ static void put_in_order(struct view *view)
 
     for (uint32_t number = count; number > 0; number--) {
         sorted[number - 1] = number;
-        tree[((const struct row *)set_member(&view->rows, number))->parent].below += tree[number].below + 1;
+        tree[((const struct row *)pool_member(&view->rows, number))->parent].below += tree[number].below + 1;
     }
     qsort_r(sorted, count, sizeof *sorted, compare_rows, view);
     view->order = allocated(calloc(count + 1, sizeof *view->order));
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t number = sorted[i], parent = ((const struct row *)set_member(&view->rows, number))->parent;
+        uint32_t number = sorted[i], parent = ((const struct row *)pool_member(&view->rows, number))->parent;
 
         view->order[tree[parent].next_child] = number;
         tree[number].next_child = tree[parent].next_child + 1;
@@ -234,7 +234,7 @@ void view_create(struct view *view, enum view_kind kind, const struct selection 
     bool *chosen = chosen_regions(selection);
     struct visit visit;
 
-    *view = (struct view){kind, profile, .rows = set_create(sizeof(struct row), offsetof(struct row, depth))};
+    *view = (struct view){kind, profile, .rows = pool_create(sizeof(struct row), offsetof(struct row, depth))};
     for (visit.number = 1; visit.number <= profile_count(profile, SAMPLES); visit.number++) {
         visit.samples = profile_part(profile, SAMPLES, visit.number);
         if (visit.samples->event != selection->event || !chosen[visit.samples->region])
@@ -256,6 +256,6 @@ void view_create(struct view *view, enum view_kind kind, const struct selection 
 
 void view_free(struct view *view)
 {
-    set_free(&view->rows);
+    pool_free(&view->rows);
     free(view->order);
 }

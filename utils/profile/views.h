@@ -28,7 +28,7 @@ struct row {
 struct view {
     enum view_kind kind;
     const struct profile *profile;
-    struct set rows;
+    struct pool rows;
     uint32_t *order; /* of all rows: the heaviest first, and each before its children */
     struct tally whole;
 };
@@ -38,7 +38,7 @@ void view_free(struct view *view);
 
 static inline const struct row *view_row(const struct view *view, uint32_t position)
 {
-    return set_member(&view->rows, view->order[position]);
+    return pool_member(&view->rows, view->order[position]);
 }
 
 const char *profile_function_name(const struct profile *profile, uint32_t function);
