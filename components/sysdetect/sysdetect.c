@@ -14,4 +14,5 @@ const struct component sysdetect_component = {
     .description = "The machine's devices, as papi_hardware_avail shows them",
     .calls = &table_calls,
     .definition = &driver,
+    .claims = claims_nothing,
 };

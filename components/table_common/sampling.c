@@ -40,6 +40,9 @@ static int sample(struct table_set *set)
     set->sampled_ns = clock_nanoseconds(CLOCK_BOOTTIME);
     for (struct cell *cell = set->cells; cell < set->cells + set->count; cell++) {
         cell->status = whole == PAPI_OK ? cell->status : whole;
+        if (cell->status == PAPI_OK && cell->entry->saturates_at && cell->raw == cell->entry->saturates_at)
+            cell->status = fail(PAPI_ECLOST, "%s:::%s is stuck at its greatest value; have the counter reset",
+                                driver->component, cell->entry->name);
         status = status == PAPI_OK ? cell->status : status;
         if (cell->status != PAPI_OK)
             continue;
@@ -67,12 +70,17 @@ static long long since_baseline(const struct cell *cell)
     return is_total(cell) ? number_difference(value_of(cell), cell->baseline, cell->entry->number) : value_of(cell);
 }
 
+static long long plus_parts(const struct cell *cell, long long earlier)
+{
+    return number_sum(earlier, since_baseline(cell), cell->entry->number);
+}
+
 static void give_values(struct table_set *set, long long *values)
 {
     for (int i = 0; i < set->count; i++) {
         const struct cell *cell = &set->cells[i];
 
-        values[i] = since_baseline(cell);
+        values[cell->native] = plus_parts(cell, cell->entry->is_part ? values[cell->native] : 0);
         if (cell->flags & PAPIX_READING_INTERRUPTED)
             warn_once(&set->head.warned, "%s:::%s is too low: its source was reset or moved between two reads",
                       set->table->driver->component, cell->entry->name);
@@ -153,15 +161,32 @@ static int read_raw(struct counters *counters, PAPIX_reading_t *readings)
         sample(set);
     for (int i = 0; i < set->count; i++) {
         const struct cell *cell = &set->cells[i];
+        PAPIX_reading_t *reading = &readings[cell->native];
 
-        readings[i].count = since_baseline(cell);
-        readings[i].wanted_ns = is_total(cell) ? set->sampled_ns - set->baseline_ns : 0;
-        readings[i].running_ns = readings[i].wanted_ns - cell->lost_ns;
+        if (!cell->entry->is_part) {
+            reading->count = reading->flags = 0;
+            reading->wanted_ns = reading->running_ns = is_total(cell) ? set->sampled_ns - set->baseline_ns : 0;
+        }
+        reading->count = plus_parts(cell, reading->count);
+        if (reading->running_ns > reading->wanted_ns - cell->lost_ns)
+            reading->running_ns = reading->wanted_ns - cell->lost_ns;
         /* What happened while the source was away cannot be told from the rest of the time. */
-        readings[i].flags = cell->flags | (cell->lost_ns ? PAPIX_READING_TIED : 0U) |
-                            (cell->status == PAPI_OK ? 0U : PAPIX_READING_LOST);
+        reading->flags |= cell->flags | (cell->lost_ns ? PAPIX_READING_TIED : 0U) |
+                          (cell->status == PAPI_OK ? 0U : PAPIX_READING_LOST);
     }
     atomic_store(&set->busy, false);
+    return PAPI_OK;
+}
+
+/* PAPI_write takes a value for each event of a set, so leaving a limit as it is must not fail. */
+int sampling_write(struct counters *counters, int native, long long value)
+{
+    const struct table_set *set = (const struct table_set *)counters;
+
+    for (const struct cell *cell = set->cells; cell < set->cells + set->count; cell++)
+        if (cell->native == native && cell->entry->is_limit && value != value_of(cell))
+            return fail(PAPI_ENOSUPP, "Tally reads %s:::%s but does not set it; use the system's own tool for that",
+                        set->table->driver->component, cell->entry->name);
     return PAPI_OK;
 }
 

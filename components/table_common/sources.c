@@ -39,8 +39,8 @@ int source_text(const char *path, char *text, size_t size)
 
     if (length < 0)
         return source_failed(path, length);
-    /* One call gives the text, and one more finds its end. */
-    own_read_calls += length > 0 && (size_t)length + 1 < size ? 2 : 1;
+    /* A call gives at most a page of these files, and one more finds their end. */
+    own_read_calls += 1 + ((size_t)length + 4095) / 4096;
     own_bytes_read += (size_t)length;
     return (int)length;
 }
@@ -61,6 +61,77 @@ int sample_files(struct table_set *set)
     for (struct cell *cell = set->cells; cell < set->cells + set->count; cell++)
         cell->status = source_number(cell->entry->path, &cell->raw);
     return PAPI_OK;
+}
+
+/* Room for 8,192 CPUs or 20,000 interfaces. Only the pages that are written cost memory. */
+enum { LINES_SIZE = 4 << 20 };
+
+int open_lines(struct table_set *set)
+{
+    set->handle = malloc(LINES_SIZE);
+    return set->handle ? PAPI_OK : fail_no_memory();
+}
+
+void close_lines(struct table_set *set)
+{
+    free(set->handle);
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + strspn(line, "\n ");
+}
+
+static int parse_field(const char *text, const struct table_entry *entry, uint64_t *number)
+{
+    size_t length = strlen(entry->label);
+
+    for (const char *line = text + strspn(text, " "); *line; line = next_line(line)) {
+        if (strncmp(line, entry->label, length) != 0 || (line[length] != ':' && line[length] != ' '))
+            continue;
+        char *end = (char *)line + length + 1;
+        for (int field = 0; field <= entry->field; field++) {
+            end += strspn(end, " ");
+            if (*end < '0' || *end > '9')
+                return fail_because(PAPIX_CAUSE_OLD_KERNEL, PAPI_ENOEVNT, "this kernel's %s lacks %s; use a newer one",
+                                    entry->path, entry->name);
+            *number = strtoull(end, &end, 10);
+        }
+        return PAPI_OK;
+    }
+    return fail_because(PAPIX_CAUSE_TARGET_GONE, PAPI_ECLOST,
+                        "%s is gone from %s; papi_native_avail lists what is there now", entry->label, entry->path);
+}
+
+void parse_lines(struct table_set *set, const char *text)
+{
+    for (struct cell *cell = set->cells; cell < set->cells + set->count; cell++)
+        cell->status = parse_field(text, cell->entry, &cell->raw);
+}
+
+int sample_lines(struct table_set *set)
+{
+    int length = source_text(set->cells->entry->path, set->handle, LINES_SIZE);
+
+    if (length < 0)
+        return length;
+    parse_lines(set, set->handle);
+    return PAPI_OK;
+}
+
+int source_lines(struct table *table, const char *path, void (*visit)(struct table *table, const char *line))
+{
+    char *text = malloc(LINES_SIZE);
+    int length = text ? source_text(path, text, LINES_SIZE) : fail_no_memory();
+
+    for (const char *line = length > 0 ? text + strspn(text, " ") : ""; *line; line = next_line(line))
+        visit(table, line);
+    free(text);
+    if (length < 0 && error_cause() == PAPIX_CAUSE_TARGET_GONE)
+        return fail_because(PAPIX_CAUSE_NO_DEVICE, PAPI_ENOSUPP,
+                            "there is no %s; mount /proc, or use a kernel that is built with it", path);
+    return length < 0 ? length : PAPI_OK;
 }
 
 struct listing {

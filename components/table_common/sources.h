@@ -17,6 +17,18 @@ int source_failed(const char *path, long error);
 /* The driver's sample for entries that are each a file with a number. */
 int sample_files(struct table_set *set);
 
+/* The three calls of a driver whose entries are all in one file, each on the line that starts with its label; its field
+ * says how many numbers come before it. */
+int open_lines(struct table_set *set);
+int sample_lines(struct table_set *set);
+void close_lines(struct table_set *set);
+
+/* The second half of sample_lines. */
+void parse_lines(struct table_set *set, const char *text);
+
+/* For discover: calls visit for each line of the file, without its leading blanks. */
+int source_lines(struct table *table, const char *path, void (*visit)(struct table *table, const char *line));
+
 /* What source_text has read in this process, which is no I/O of the program's. */
 extern atomic_ullong own_bytes_read, own_read_calls;
 

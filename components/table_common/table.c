@@ -24,7 +24,7 @@ const char *table_format(char text[NAME_SIZE], const char *format, ...)
 /* The texts share one allocation, which starts with the name. */
 void table_add(struct table *table, struct table_entry entry)
 {
-    const char **texts[] = {&entry.name, &entry.alias, &entry.description, &entry.unit, &entry.path};
+    const char **texts[] = {&entry.name, &entry.alias, &entry.description, &entry.unit, &entry.path, &entry.label};
     enum { TEXTS = sizeof texts / sizeof *texts };
     struct table_entry *larger = array_with_room(table->entries, table->count, sizeof *larger);
     size_t size = TEXTS;
@@ -44,6 +44,14 @@ void table_add(struct table *table, struct table_entry entry)
         copy = end + 1;
     }
     table->entries[table->count++] = entry;
+}
+
+bool table_has(const struct table *table, const char *name)
+{
+    for (int i = 0; i < table->count; i++)
+        if (strcmp(name, table->entries[i].name) == 0)
+            return true;
+    return false;
 }
 
 static void unload(void *state)
@@ -86,8 +94,10 @@ static int init(void *state, PAPI_component_info_t *info)
 
     info->partially_disabled = table->lacking[0] != '\0';
     memcpy(info->partially_disabled_reason, table->lacking, sizeof info->partially_disabled_reason);
-    info->num_native_events = table->count;
-    info->num_cntrs = info->num_mpx_cntrs = table->count < MAX_NATIVES ? table->count : MAX_NATIVES;
+    for (int i = 0; i < table->count; i++)
+        info->num_native_events += !table->entries[i].is_part;
+    info->num_cntrs = info->num_native_events < MAX_NATIVES ? info->num_native_events : MAX_NATIVES;
+    info->num_mpx_cntrs = info->num_cntrs;
     info->default_domain = info->available_domains = PAPI_DOM_ALL;
     info->default_granularity = of_process ? PAPI_GRN_PROC : PAPI_GRN_SYS_CPU;
     info->available_granularities = of_process ? PAPI_GRN_PROC : PAPI_GRN_SYS_CPU | PAPI_GRN_SYS;
@@ -101,6 +111,8 @@ static int next(void *state, struct cursor *cursor, enum walk step, char name[NA
     const struct table *table = state;
     int event = step == WALK_FIRST ? 0 : cursor->event + 1;
 
+    while (event < table->count && table->entries[event].is_part)
+        event++;
     if (step == WALK_NEXT_MASK || event >= table->count)
         return PAPI_ENOEVNT;
     cursor->event = event;
@@ -155,6 +167,28 @@ static int describe(void *state, const char *name, PAPI_event_info_t *info)
     return PAPI_OK;
 }
 
+/* Gives the number of cells that the request needs, and fills them in unless they are NULL. */
+static int list_cells(const struct table *table, const struct request *request, struct cell *cells)
+{
+    int count = 0;
+
+    for (int native = 0; native < request->count; native++) {
+        int first = find_entry(table, request->natives[native].name);
+
+        if (first < 0)
+            return first;
+        for (const struct table_entry *entry = &table->entries[first]; entry < table->entries + table->count; entry++) {
+            if (entry != &table->entries[first] &&
+                !(entry->is_part && !strcmp(entry->name, table->entries[first].name)))
+                continue;
+            if (cells)
+                cells[count] = (struct cell){.entry = entry, .native = native, .fd = -1};
+            count++;
+        }
+    }
+    return count;
+}
+
 static int open_request(void *state, const struct request *request, struct counters **counters)
 {
     const struct table *table = state;
@@ -163,20 +197,21 @@ static int open_request(void *state, const struct request *request, struct count
     if ((request->scope.domain & all_work) != all_work)
         return fail(PAPI_ENOSUPP, "%s events cannot tell user from kernel; leave the domain at PAPI_DOM_ALL",
                     table->driver->component);
-    struct table_set *set = calloc(1, sizeof *set + (size_t)request->count * sizeof *set->cells);
+    int count = list_cells(table, request, NULL);
+    if (count < 0)
+        return count;
+    struct table_set *set = calloc(1, sizeof *set + (size_t)count * sizeof *set->cells);
     if (!set)
         return fail_no_memory();
-    *set = (struct table_set){.table = table, .attached = request->scope.attached, .count = request->count};
-    for (int i = 0; i < request->count; i++) {
-        int index = find_entry(table, request->natives[i].name);
-
-        if (index < 0) {
-            free(set);
-            return index;
-        }
-        set->cells[i] = (struct cell){.entry = &table->entries[index], .fd = -1};
-    }
+    *set = (struct table_set){.table = table, .attached = request->scope.attached, .count = count};
+    list_cells(table, request, set->cells);
     return sampling_open(set, counters);
+}
+
+bool claims_nothing(const char *name)
+{
+    (void)name;
+    return false;
 }
 
 const struct component_calls table_calls = {
@@ -189,4 +224,5 @@ const struct component_calls table_calls = {
     .describe = describe,
     .open = open_request,
     .close = sampling_close,
+    .write = sampling_write,
 };

@@ -15,11 +15,15 @@ struct table_entry {
     int number;        /* PAPI_DATATYPE_* of the value */
     double scale;      /* value = raw number * scale */
 
+    bool is_part;  /* it adds to the earlier entry of the same name */
+    bool is_limit; /* a setting, which PAPI can write and Tally only reads */
+
+    uint64_t saturates_at;   /* where the counter sticks */
     uint64_t wraps_at;       /* the raw number's range. Without one, a decrease means that counts were lost */
     long long read_every_ns; /* how soon it can have gone all the way round */
 
     /* The source, in whatever terms suit the driver. */
-    const char *path;
+    const char *path, *label;
     int device, field;
 };
 
@@ -33,15 +37,17 @@ struct table {
     void *library;            /* the driver's, from malloc */
 };
 
-/* An event of an open set. */
+/* An event of an open set, or a part of one. */
 struct cell {
     const struct table_entry *entry;
     uint64_t raw;
     int status;     /* sample may fail one event here, and leave the others their values */
     bool restarted; /* or say that raw does not go on from the last one */
-    int fd;         /* the driver's; -1 at first */
+    int fd;         /* these two are the driver's; fd is -1 at first */
+    uint64_t id;
 
     /* The helper's. */
+    int native;
     uint64_t last, sum;
     long long sampled_ns, baseline, lost_ns;
     unsigned flags;
@@ -80,9 +86,14 @@ struct table_driver {
 /* Copies the entry and its texts. A lack of memory shows when discover ends. */
 void table_add(struct table *table, struct table_entry entry);
 
+bool table_has(const struct table *table, const char *name);
+
 /* Text that lasts to the end of the block, for an entry's name or path. */
 #define TEXT(...) table_format((char[NAME_SIZE]){0}, __VA_ARGS__)
 const char *table_format(char text[NAME_SIZE], const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* For a component whose names need their prefix. */
+bool claims_nothing(const char *name);
 
 /* A component's calls, for which its definition is a struct table_driver. */
 extern const struct component_calls table_calls;

@@ -3,11 +3,12 @@
 #include "papi_ext.h"
 #include "utils/common/banner.h"
 #include "utils/common/events.h"
+#include "utils/papi_avail/groups.h"
 #include "utils/papi_avail/other_cpu.h"
 
-static bool available_only, detail, json;
+static bool available_only, detail, groups, json;
 static bool categories[PAPI_PRESET_ENUM_FP + 1];
-static const char *chosen, *other_cpu;
+static const char *chosen, *other_cpu, *metrics_file;
 
 #define CATEGORY(name, category, help)                                                                                 \
     {                                                                                                                  \
@@ -20,6 +21,8 @@ static const struct flag flags[] = {
     {'d', "detail", NULL, "show each event's definition", .given = &detail},
     {'e', NULL, "EVENT", "describe one event, and say why if it cannot be counted", .text = &chosen},
     {0, "cpu", "NAME", "list another CPU's definitions, such as those of skx", .text = &other_cpu},
+    {0, "groups", NULL, "list the groups of metrics, and why any does not work here", .given = &groups},
+    {0, "metrics", "FILE", "the same, with the groups of that metric file", .text = &metrics_file},
     JSON_FLAG(&json),
     CATEGORY("br", BR, "branch presets"),
     CATEGORY("cache", CACH, "cache presets"),
@@ -246,10 +249,16 @@ int main(int argc, char **argv)
     PAPI_event_info_t one = {0};
 
     command_parse(&command, argc, argv);
+    if ((groups || metrics_file) && (other_cpu || chosen))
+        usage_error("--groups lists all of this machine's groups; leave out -e and --cpu");
     if (other_cpu)
         other_cpu_select(other_cpu);
     else
         library_start();
+    if (groups || metrics_file) {
+        list_groups(metrics_file, json);
+        return command_finish(0);
+    }
     if (chosen)
         describe((other_cpu ? other_cpu_named : event_named)(chosen), &one);
     if (json)
