@@ -63,7 +63,7 @@ run-guest-tests: all $(GUEST_HELPERS) $(CHOSEN_FOR_GUEST)
 	@$(srcdir)/tools/test-guest '$(ARCH)' '$(KERNEL)' '$(CPUS)' "$(TEST_SETTINGS)" '$(GUEST_HELPERS)' $(CHOSEN_FOR_GUEST)
 
 # The tests that depend most on the kernel and the architecture.
-SHORT_RUN := ctests/guest/ contract/ ctests/overflow validation_tests/presets commands/papi_validate
+SHORT_RUN := ctests/guest/ contract/ ctests/overflow validation_tests/presets
 on_guest = $(MAKE) test-guest ARCH=$1 KERNEL=$2 CPUS= $3 || echo 'FAIL $1,$2';
 summed = { $1 } 2>&1 | tee $@.log && $(srcdir)/ctests/run --sum $@.log
 

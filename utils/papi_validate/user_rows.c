@@ -5,11 +5,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "definitions/cores.h"
 #include "definitions/definitions.h"
 #include "os/error.h"
 #include "papi_ext.h"
 #include "utils/common/command.h"
-#include "utils/common/cores.h"
 
 /* A file that is no event file at all has a fault in each line. */
 enum { MOST_RESULTS = 200 };
