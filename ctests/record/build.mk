@@ -18,3 +18,8 @@ TEST_HELPERS += $(RECORD_WORKLOADS)
 obj/ctests/fuzz/profile: $(filter-out %/report.o %/load.o,$(PROFILE_REPORT_OBJECTS)) \
 	$(call objects,$(addprefix utils/,profile/write.c metrics/readable.c common/escape.c common/json.c))
 obj/ctests/fuzz/profile: EXTRA_LIBS += -ljansson
+
+HOST_TESTS += obj/ctests/record/shared_memory
+obj/ctests/record/shared_memory: obj/ctests/record/shared_memory.o obj/utils/papi_record/lanes.o obj/src/regions/sampler.o \
+	$(PROFILE_OBJECTS) $(TEST_SUPPORT) obj/utils/common.a obj/utils/leaves.a $(LIBPAPI)
+	$(LINK) $(filter %.o,$^) obj/utils/common.a obj/utils/leaves.a $(TEST_LIBS) -o $@

@@ -99,7 +99,7 @@ static int take_frame(Dwfl_Frame *frame, void *argument)
         return DWARF_CB_ABORT;
     frames->locations[frames->count++] = was_interrupted ? pc : pc - 1;
     /* The loader's start has no unwind table to say that nothing called it. */
-    frames->is_whole = !was_interrupted && location_is_start(pc);
+    frames->is_whole = location_is_start(pc) && (!was_interrupted || pc == object_at(pc)->entry);
     return frames->is_whole ? DWARF_CB_ABORT : DWARF_CB_OK;
 }
 
