@@ -92,7 +92,7 @@ counts_several_components() {
     export SIM_MACHINE=server SIM_WORK_PER_READ=1000 PAPI_EVENTS=uncore_imc_0/event=4,umask=3/,PAPI_TOT_INS
     run_ok scripted_steps +work -work
     expect_empty "$err"
-    expect_query '[.event_definitions[].component]' '["perf_event","perf_event_uncore"]'
+    expect_query '[.event_definitions[].component]' '["perf_event_uncore","perf_event"]'
     expect_query 'named("work") | [(.PAPI_TOT_INS | total > 0), has("uncore_imc_0/event=4,umask=3/")]' '[true,true]'
 }
 

@@ -7,15 +7,6 @@ report=papi_hl_output/rank_000000.json samples=$TALLY_SOURCE/ctests/regions/samp
 unset OMPI_COMM_WORLD_RANK ALPS_APP_PE PMI_RANK PMIX_RANK PALS_RANKID SLURM_PROCID
 unset PMIX_NAMESPACE PALS_APID ALPS_APP_ID SLURM_JOB_ID
 
-need_software_events() {
-    papi_command_line perf::PAGE-FAULTS >/dev/null 2>&1 || skip "the kernel lets this user count nothing"
-}
-
-# A sanitizer's own memory and page faults would be measured too.
-need_plain_build() {
-    case $CFLAGS in *-fsanitize* | *--coverage*) skip "the build is instrumented" ;; esac
-}
-
 need_papi_report() {
     [ -n "$HAVE_JANSSON" ] || skip "papi_report is not built without jansson"
 }

@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "arch/arch.h"
+#include "measure/meter.h"
 #include "os/clock.h"
 #include "papi.h"
 #include "regions/settings.h"
@@ -31,27 +32,13 @@ static inline int slot_of(int row, int event)
     return SLOT_EVENTS + row * region_settings.countable + event;
 }
 
-/* The events of one component. */
-struct region_set {
-    int handle; /* PAPI_NULL if it is not running */
-    int first, count;
-    bool multiplexed;
-    clockid_t clock; /* of the time that the kernel shares out among multiplexed events */
-    long long sampled_at;
-};
-
 struct region_counters {
     bool running;
-    bool plain;     /* every event is a delta that has always been counted */
     int direct_set; /* if the counters are plain and one running set holds them all, so that its read is a sample */
     unsigned generation;
     int width; /* the slots of a plain sample */
-    int set_count;
-    struct region_set *sets;
+    struct meter meter;
     long long *now; /* the latest sample; while the sets are stopped its counts stand still */
-    bool *added;    /* for each event, whether it is in its set */
-    long long *values;
-    double *coverage;
 };
 
 /* For the calling thread. */

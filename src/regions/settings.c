@@ -9,10 +9,8 @@
 #include <unistd.h>
 
 #include "api/implicit.h"
-#include "definitions/formula.h"
+#include "definitions/text_file.h"
 #include "os/error.h"
-
-#define SEPARATORS ",; \t\r\n\"'"
 
 enum { DEFAULT_CALLS = 1000, DEFAULT_EVENTS = 5 };
 
@@ -57,33 +55,24 @@ void region_event_failed(struct region_event *event, const char *reason)
     region_say("Warning", "%s is not counted: %s", event->name, reason);
 }
 
-static int look_up(struct region_event *event, PAPI_event_info_t *info)
+static int look_up(struct region_event *event)
 {
-    int status = PAPI_event_name_to_code(event->name, &event->code);
+    struct measure_plan *plan = &region_settings.plan;
+    PAPIX_description_t description = {.size = sizeof description};
+    int code, index;
 
-    if (status == PAPI_OK)
-        status = PAPI_query_event(event->code);
-    if (status == PAPI_OK)
-        status = implicit_event_info(event->code, info);
-    if (status != PAPI_OK)
-        return status;
-    /* The difference between two values of a ratio means nothing. */
-    if (!formula_describes_count(info->derived, info->postfix, (int)info->count))
+    if (PAPI_event_name_to_code(event->name, &code) == PAPI_OK && PAPIX_describe_event(code, &description) == PAPI_OK &&
+        description.kind == PAPIX_KIND_RATIO)
         return fail(PAPI_EINVAL, "its formula gives a rate or a ratio, not a count; list its terms instead");
-    for (int i = 0; i < region_settings.countable; i++)
-        if (region_settings.events[i].code == event->code)
-            return fail(PAPI_EINVAL, "it is already counted as %s", region_settings.events[i].name);
+    if ((index = plan_add(plan, event->name)) < 0)
+        return index;
+    if (plan->counter_count == region_settings.countable)
+        return fail(PAPI_EINVAL, "it is already counted as %s", plan->counters[plan->events[index].counters[0]].name);
+    event->component = description.component;
+    event->instant = description.kind == PAPIX_KIND_LEVEL;
+    memcpy(event->component_name, plan->events[index].type.component_name, sizeof event->component_name);
+    memcpy(event->units, plan->events[index].type.unit, sizeof event->units);
     return PAPI_OK;
-}
-
-static void describe(struct region_event *event, const PAPI_event_info_t *info)
-{
-    const PAPI_component_info_t *component = PAPI_get_component_info(info->component_index);
-
-    event->component = info->component_index;
-    event->instant = info->value_type == PAPI_VALUETYPE_ABSOLUTE;
-    snprintf(event->component_name, sizeof event->component_name, "%.63s", component ? component->name : "");
-    snprintf(event->units, sizeof event->units, "%s", info->units);
 }
 
 static bool cut_suffix(char *name, const char *suffix)
@@ -125,14 +114,13 @@ static void accept_newest(void)
     if (events[last].component < 0)
         return;
     memcpy(&newest, &events[last], sizeof newest);
-    for (position = region_settings.countable++; position > 0 && events[position - 1].component > newest.component;)
-        position--;
+    position = region_settings.countable++;
     memmove(&events[position + 1], &events[position], (size_t)(last - position) * sizeof newest);
     memcpy(&events[position], &newest, sizeof newest);
 }
 
 /* An event that nobody asked for is left out in silence if it cannot be counted. */
-static int add_event(const char *text, size_t length, bool asked_for, PAPI_event_info_t *info)
+static int add_event(const char *text, size_t length, bool asked_for)
 {
     struct region_event *event = &region_settings.events[region_settings.event_count];
     bool instant, delta;
@@ -145,9 +133,7 @@ static int add_event(const char *text, size_t length, bool asked_for, PAPI_event
     event->key = key_for(event->name);
     event->component = -1;
     if (!is_listed(event->key)) {
-        if (look_up(event, info) == PAPI_OK)
-            describe(event, info);
-        else if (asked_for)
+        if (look_up(event) != PAPI_OK && asked_for)
             region_event_failed(event, error_text());
     }
     event->instant = instant || (event->instant && !delta);
@@ -158,42 +144,29 @@ static int add_event(const char *text, size_t length, bool asked_for, PAPI_event
     return PAPI_OK;
 }
 
-/* The commas in pmu/term,term/ belong to the event. */
-static size_t event_length(const char *text)
+static int add_listed(const char *text)
 {
-    size_t length = strcspn(text, SEPARATORS "/");
-    const char *closing = text[length] == '/' ? strchr(text + length + 1, '/') : NULL;
-
-    if (closing)
-        length = (size_t)(closing - text);
-    return length + strcspn(text + length, SEPARATORS);
-}
-
-static int add_listed(const char *list, PAPI_event_info_t *info)
-{
+    struct span list = {text, text + strlen(text)}, name;
     int status = PAPI_OK;
 
-    for (int listed = 0; status == PAPI_OK && *(list += strspn(list, SEPARATORS)); listed++) {
-        size_t length = event_length(list);
-
+    for (int listed = 0; status == PAPI_OK && event_list_take(&list, &name) != 0; listed++) {
         if (listed == MAX_REGION_EVENTS) {
             region_warn("regions count only the first %d events of PAPI_EVENTS", listed);
             break;
         }
-        status = add_event(list, length, true, info);
-        list += length;
+        status = add_event(name.start, span_length(name), true);
     }
     return status;
 }
 
-static int add_if_none(const char *const *names, PAPI_event_info_t *info)
+static int add_if_none(const char *const *names)
 {
     int status = PAPI_OK;
 
     if (region_settings.countable > 0)
         return PAPI_OK;
     for (; status == PAPI_OK && *names; names++)
-        status = add_event(*names, strlen(*names), false, info);
+        status = add_event(*names, strlen(*names), false);
     return status;
 }
 
@@ -201,20 +174,19 @@ static int choose_events(void)
 {
     const char *list = getenv("PAPI_EVENTS");
     size_t most = list ? strnlen(list, MAX_REGION_EVENTS) : 0;
-    PAPI_event_info_t *info = malloc(sizeof *info); /* too large for a small thread's stack */
     bool hushed = implicit_hush(true);
     int status;
 
     region_settings.events = calloc(most + DEFAULT_EVENTS, sizeof *region_settings.events);
-    status = info && region_settings.events ? add_listed(list ? list : "", info) : fail_no_memory();
+    status = region_settings.events ? add_listed(list ? list : "") : fail_no_memory();
     if (status == PAPI_OK)
-        status = add_if_none(hardware_defaults, info);
+        status = add_if_none(hardware_defaults);
     if (status == PAPI_OK)
-        status = add_if_none(software_defaults, info);
+        status = add_if_none(software_defaults);
     if (status == PAPI_OK && region_settings.countable == 0)
         region_warn("regions measure only time: %s", error_text());
     implicit_hush(hushed);
-    free(info);
+    plan_finish(&region_settings.plan);
     return status;
 }
 
@@ -258,6 +230,7 @@ static void forget(void)
         free(region_settings.events[i].error);
     }
     free(region_settings.events);
+    plan_destroy(&region_settings.plan);
     free(region_settings.directory);
     region_settings = (struct region_settings){0};
 }
@@ -270,6 +243,7 @@ int region_settings_read(void)
         .calls = calls_to_keep(),
         .directory = output_directory(),
         .multiplex = getenv("PAPI_MULTIPLEX") != NULL,
+        .plan.fitting = getenv("PAPI_MULTIPLEX") ? FIT_MULTIPLEX : FIT_OR_MULTIPLEX,
         .print_report = getenv("PAPI_REPORT") != NULL,
         .verbose = getenv("PAPI_HL_VERBOSE") != NULL,
     };

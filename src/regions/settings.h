@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "arch/arch.h"
-#include "papi.h"
+#include "measure/plan.h"
 
 enum { MAX_REGION_EVENTS = 512 };
 
@@ -15,7 +15,6 @@ struct region_event {
     const char *key; /* in the report */
     char component_name[PAPI_MIN_STR_LEN];
     char units[PAPI_MIN_STR_LEN];
-    int code;      /* good only while the settings are being read */
     int component; /* -1 for an event that cannot be counted */
     bool instant;
 
@@ -26,7 +25,8 @@ struct region_event {
 };
 
 struct region_settings {
-    struct region_event *events; /* the countable ones first, by component */
+    struct region_event *events; /* the countable ones first, as the plan's counters */
+    struct measure_plan plan;
     int event_count, countable;
     long long calls; /* of each region that get an entry of their own */
     char *directory; /* absolute, so that the program may change its own */
