@@ -1,7 +1,7 @@
 # Shell tests of the regions and papi_report. They drive steps.c, on the real kernel and on the scripted one.
 TEST_HELPERS += obj/ctests/regions/steps obj/ctests/regions/scripted_steps
 TESTS += $(srcdir)/ctests/regions/folders.sh
-HOST_TESTS += $(patsubst %,$(srcdir)/ctests/regions/%.sh,calls papi_report examples)
+HOST_TESTS += $(patsubst %,$(srcdir)/ctests/regions/%.sh,calls threads endings plugins papi_report examples)
 GUEST_TESTS += $(srcdir)/ctests/regions/counting.sh
 
 obj/ctests/regions/steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) $(LIBPAPI)

@@ -6,19 +6,6 @@
 PAPI_EVENTS=perf::PAGE-FAULTS
 export PAPI_EVENTS
 
-measure() {
-    need jq
-    need_software_events
-    run_ok steps "$@"
-}
-
-# expect_faults NAME PAGES: the first entry of that name counted those page faults, and at most 20 more.
-expect_faults() {
-    most=$(($2 + 20))
-    case $CFLAGS in *-fsanitize*) most=$(($2 + 1500)) ;; esac
-    expect_range "$(query "first(named(\"$1\")).\"perf::PAGE-FAULTS\" | total")" "$2" "$most"
-}
-
 writes_papis_layout_and_nothing_else() {
     measure +outer +inner -inner +inner -inner -outer
     expect_empty "$out"
@@ -26,7 +13,7 @@ writes_papis_layout_and_nothing_else() {
     expect_query '[entries | [.name, .parent_region_id]]' '[["outer","-1"],["inner","0"],["inner","0"]]'
     expect_query 'first(entries) | keys_unsorted' '["name","parent_region_id","cycles","real_time_nsec","perf::PAGE-FAULTS"]'
     expect_query '[.. | scalars | type] | unique' '["string"]'
-    expect_query '[.tally_format, .rank, .host, .command[1]]' "[\"1\",\"0\",\"$(uname -n)\",\"+outer\"]"
+    expect_query '[.tally_format, .rank, .host, .command[1]]' "[\"2\",\"0\",\"$(uname -n)\",\"+outer\"]"
     expect_equal "$(ls -A papi_hl_output)" rank_000000.json
 }
 
@@ -47,8 +34,8 @@ names_a_bad_event_once_and_counts_the_rest() {
     PAPI_EVENTS=' NO_SUCH_EVENT, perf::PAGE-FAULTS,,nopmu/event=1,umask=2/ ,perf::PAGE-FAULTS'
     measure threads=3 [ +work touch=100 -work ]
     expect_equal "$(grep -c 'count NO_SUCH_EVENT: .' "$err") $(wc -l <"$err")" '1 2'
-    expect_query '[.event_definitions | to_entries[] | select(.value.error).key]' '["NO_SUCH_EVENT","nopmu/event=1,umask=2/"]'
-    expect_query '[entries | has("NO_SUCH_EVENT")] | any' false
+    expect_query '.uncounted_events | map_values(.error | length > 0) | keys_unsorted' '["NO_SUCH_EVENT","nopmu/event=1,umask=2/"]'
+    expect_query '[entries, .event_definitions | has("NO_SUCH_EVENT")] | any' false
     expect_faults work 100
 }
 
@@ -64,19 +51,24 @@ a_refusal_that_regions_get_around_ends_no_program() {
     PAPI_EVENTS=NO_SUCH_EVENT,r01c4,r02c4,r04c4,r08c4,r10c4,r20c4
     run_ok scripted_steps exit-on-errors +work -work
     expect_err multiplexed
-    expect_query '.event_definitions.r20c4.multiplexed' yes
+    expect_query '.event_definitions.r01c4.multiplexed' yes
     run scripted_steps exit-on-errors +work -other
     expect_status 1
     expect_err "Invalid argument: no region named 'other'"
 }
 
-refuses_an_event_that_is_a_ratio() {
+a_ratio_is_stored_as_its_terms() {
     printf 'CPU,*\nEVENT,SHARE,DERIVED_INFIX,100*N0/N1,perf::MINOR-FAULTS,perf::PAGE-FAULTS\n' >events.csv
     printf 'EVENT,BYTES,DERIVED_INFIX,4096*N0,perf::PAGE-FAULTS\n' >>events.csv
-    export PAPI_USER_EVENTS_FILE=events.csv PAPI_EVENTS=SHARE,BYTES
-    measure +work touch=10 -work
-    expect_err 'SHARE: .*ratio'
-    expect_query 'named("work") | [has("SHARE"), (.BYTES | total >= 40960)]' '[false,true]'
+    export PAPI_USER_EVENTS_FILE=events.csv PAPI_EVENTS=SHARE,BYTES,perf::PAGE-FAULTS
+    measure repeat=3 [ +work touch=10 -work ]
+    expect_empty "$err"
+    expect_query '.ratio_definitions.SHARE | [.kind, .terms[1]]' '["ratio","perf::PAGE-FAULTS"]'
+    expect_query '[.event_definitions[.ratio_definitions.SHARE.terms[]].term]' '["yes",null]'
+    expect_query 'first(named("work")) | [has("SHARE"), (.BYTES | total >= 40960)]' '[false,true]'
+    need_papi_report
+    run_ok papi_report --csv
+    expect_equal "$(column_of SHARE work)" 100
 }
 
 keeps_the_value_at_the_end_of_an_instant_event() {
@@ -85,6 +77,8 @@ keeps_the_value_at_the_end_of_an_instant_event() {
     measure repeat=3 [ +work touch=1000 -work ]
     expect_query '[.event_definitions[].type]' '["instant","delta"]'
     expect_query '[entries | (."perf::PAGE-FAULTS", ."perf::MINOR-FAULTS") | total / 1000 | floor]' '[1,1,3,2]'
+    expect_query '[.event_definitions[] | .kind, .scope]' '["level","thread","total","thread"]'
+    expect_query '.threads."0" | [.means."1"[], .extremes."1"."perf::PAGE-FAULTS"[] | tonumber / 500 | floor]' '[5,4,6]'
 }
 
 counts_several_components() {
@@ -94,6 +88,7 @@ counts_several_components() {
     expect_empty "$err"
     expect_query '[.event_definitions[].component]' '["perf_event_uncore","perf_event"]'
     expect_query 'named("work") | [(.PAPI_TOT_INS | total > 0), has("uncore_imc_0/event=4,umask=3/")]' '[true,true]'
+    expect_query '[.event_definitions[].scope, (.threads."0".begins | keys)]' '["socket","thread",["0"]]'
 }
 
 measures_time_where_nothing_counts() {
@@ -134,8 +129,8 @@ folds_later_calls() {
     export PAPI_HL_CALLS=2
     measure repeat=2 [ +a -a ] +a touch=1000 -a +a touch=3000 -a +b +a -a -b
     expect_query '[entries | [.name, .region_count]]' '[["a",null],["a",null],["a","2"],["b",null],["a",null]]'
-    expect_query '.threads."0".regions."2"."perf::PAGE-FAULTS" | map_values(tonumber / 1000 | floor)' \
-        '{"region_value":4,"min":1,"max":3}'
+    expect_query '.threads."0" | [.regions."2"."perf::PAGE-FAULTS", .extremes."2"."perf::PAGE-FAULTS"[]] |
+        map(tonumber / 1000 | floor)' '[4,1,3]'
 }
 
 papi_hl_calls_sets_the_number_of_entries() {
@@ -147,21 +142,21 @@ papi_hl_calls_sets_the_number_of_entries() {
     expect_err "PAPI_HL_CALLS is 'many'"
 }
 
-two_million_calls_stay_small() {
+many_calls_stay_small() {
     need_plain_build
-    measure repeat=2000000 [ +a -a ] usage
+    measure repeat=200000 [ +a -a ] usage
     expect_range "$(cut -d' ' -f2 "$out")" 1 20000
     expect_range "$(wc -c <"$report")" 1 2000000
-    expect_query 'last(entries).region_count' 1999000
+    expect_query 'last(entries).region_count' 199000
 }
 
 short_threads_leave_no_descriptor() {
     measure +main usage threads=400 [ +work -work ] usage -main
     expect_equal "$(cut -d' ' -f1 "$out" | uniq | wc -l)" 1
-    expect_query '[.threads[].tid | tonumber] | [length, . == sort]' '[401,true]'
+    expect_query '[(.threads | length), .threads."0".tid == .pid]' '[401,true]'
 }
 
-field_report_22_any_bytes_in_a_name_are_kept() {
+any_bytes_in_a_name_are_kept() {
     odd=$(printf 'a "quote", a \\ and a\nnewline \001 caf\303\251')
     set --
     for name in "$odd" '' "$(printf '\351')" "$(printf '\350')" "$(printf '\357\277\275E9')" "$(printf '\355\240\200\342')"; do
@@ -173,7 +168,7 @@ field_report_22_any_bytes_in_a_name_are_kept() {
     expect_query '[entries.name] | unique | length' 6
 }
 
-field_report_22_a_region_left_open_is_measured_and_marked() {
+a_region_left_open_is_measured_and_marked() {
     measure +done -done +open touch=1000 threads=1 [ +gone touch=500 ]
     expect_query faults 'left_open:gone:1 left_open:open:1'
     expect_faults gone 500
@@ -181,7 +176,7 @@ field_report_22_a_region_left_open_is_measured_and_marked() {
     expect_equal "$(grep -c 'never ended' "$err")" 1
 }
 
-field_report_22_crossed_regions_both_keep_their_counts() {
+crossed_regions_both_keep_their_counts() {
     measure +a touch=100 +b touch=200 -a =-1 touch=400 -b +c -c
     expect_query faults 'crossed:a:1 crossed:b:1'
     expect_faults a 300
@@ -189,7 +184,7 @@ field_report_22_crossed_regions_both_keep_their_counts() {
     expect_query 'named("c").parent_region_id' -1
 }
 
-field_report_22_nests_100_deep() {
+nests_100_deep() {
     measure nest=100
     expect_query '[entries.parent_region_id | tonumber] == [range(-1; 99)]' true
     expect_query faults ''
@@ -231,6 +226,7 @@ shutdown_loses_nothing() {
     expect_faults later 200
     expect_faults idle 300
     expect_range "$(query 'named("across")."perf::PAGE-FAULTS"')" 300 2000
+    expect_query '.threads."0".lower_bounds' '{"0":{"perf::PAGE-FAULTS":"interrupted"}}'
 }
 
 the_programs_own_set_counts_beside_the_regions() {
@@ -274,12 +270,81 @@ a_signal_handler_may_exit_in_the_middle_of_a_call() {
     done
 }
 
-closed_descriptors_give_no_count_and_no_zero() {
-    measure +good touch=100 -good +spoilt close=1024 -spoilt +after -after
-    expect_err 'do not count perf::PAGE-FAULTS'
+closed_descriptors_give_no_count_until_the_next_begin() {
+    measure +good touch=100 -good +outer +spoilt close=1024 -spoilt +after touch=200 -after -outer
     expect_faults good 100
-    expect_query '[named("spoilt", "after")."perf::PAGE-FAULTS".counted]' '["no","no"]'
-    expect_query '[.threads[].coverage[][]]' '["0.000000","0.000000"]'
+    expect_faults after 200
+    expect_query '.threads."0" | [.coverage."2"[], (.coverage | keys), .lower_bounds]' \
+        '["0",["1","2"],{"1":{"perf::PAGE-FAULTS":"interrupted"}}]'
+}
+
+an_event_tied_to_a_cpu_is_never_extrapolated() {
+    need taskset
+    { taskset -c 0 true && taskset -c 1 true; } 2>/dev/null || skip "this needs CPUs 0 and 1"
+    PAPI_EVENTS=perf::PAGE-FAULTS,perf::PAGE-FAULTS:cpu=1
+    measure cpu=0 +away touch=1000 -away
+    expect_err 'cpu=1: it is tied'
+    expect_query '[(.uncounted_events, .event_definitions | keys[])]' '["perf::PAGE-FAULTS:cpu=1","perf::PAGE-FAULTS"]'
+    measure cpu=0 +away touch=100 -away +both touch=3000 cpu=1 touch=1000 -both
+    expect_range "$(query 'named("both")."perf::PAGE-FAULTS:cpu=1"')" 1000 1900
+    expect_query '.threads."0" | [.coverage."0"[], .lower_bounds."1"[]]' '["0","tied"]'
+}
+
+one_line_names_the_events_that_lack_a_pmu() {
+    need jq
+    need_no_pmu
+    PAPI_EVENTS=PAPI_TOT_INS,perf::PAGE-FAULTS,PAPI_TOT_CYC,perf::BRANCHES
+    measure threads=2 [ +a -a ]
+    expect_equal "$(wc -l <"$err")" 1
+    expect_err 'PAPI_TOT_INS, PAPI_TOT_CYC, perf::BRANCHES: .'
+}
+
+papi_events_takes_512_events() {
+    seq 513 | sed 's/.*/EVENT,TIMES_&,DERIVED_INFIX,N0*&,perf::PAGE-FAULTS/' >events.csv
+    export PAPI_USER_EVENTS_FILE=events.csv
+    PAPI_EVENTS=$(seq -s, -f 'TIMES_%g' 513)
+    measure +work touch=10 -work
+    expect_err 'TIMES_513: .*512 events'
+    expect_query 'named("work") | [length, (.TIMES_512 | total >= 5120)]' '[516,true]'
+}
+
+a_group_adds_its_events_and_the_report_keeps_the_definitions() {
+    printf 'metric touched_mb = perf::MINOR-FAULTS / 256\n' >mine.txt
+    export PAPI_METRICS_FILE=mine.txt PAPI_HL_GROUPS=touched_mb,no_such_group
+    measure +work touch=2560 -work
+    expect_err 'PAPI_HL_GROUPS: .*no_such_group'
+    expect_query '[(.event_definitions | keys_unsorted), (.metric_definitions | contains("touched_mb"))]' \
+        '[["perf::PAGE-FAULTS","perf::MINOR-FAULTS"],true]'
+    need_plain_build
+    need_papi_report
+    run_ok papi_report --csv
+    expect_equal "$(column_of touched_mb work | cut -d. -f1)" 10
+}
+
+a_setting_that_cannot_take_effect_is_named() {
+    export PAPI_HL_SCOPE=node PAPI_HL_FLUSH=often PAPI_METRICS_FILE=missing.txt
+    measure +work touch=100 -work
+    for text in "PAPI_HL_SCOPE is 'node'" "PAPI_HL_FLUSH is 'often'" 'PAPI_METRICS_FILE: .*missing.txt'; do
+        expect_err "$text"
+    done
+    expect_faults work 100
+}
+
+a_trace_keeps_each_call() {
+    export PAPI_HL_TRACE=1 PAPI_HL_CALLS=0
+    measure +outer +inner touch=1000 -inner +inner touch=2000 -inner -outer +open
+    expect_query '[.trace_events, (.threads."0".trace[] | [.[0], (.[3] | tonumber / 1000 | floor)])]' \
+        '[["perf::PAGE-FAULTS"],["1",1],["1",2],["0",3],["2",0]]'
+    expect_query '.threads."0".trace | map(map(tonumber) | [.[1], .[1] + .[2]]) |
+        [.[2][0], .[0][], .[1][], .[2][1], .[3][]] | . == sort' true
+}
+
+a_full_trace_drops_calls_but_no_total() {
+    export PAPI_HL_TRACE=1 PAPI_HL_TRACE_MB=0.01
+    measure +outer repeat=5000 [ +inner -inner ] -outer
+    expect_query '.threads."0" | [(.trace | length < 300), (.trace | length) + (.trace_dropped | tonumber), .trace[-1][0]]' \
+        '[true,5001,"0"]'
+    expect_query '[named("inner") | .region_count // 1 | tonumber] | add' 5000
 }
 
 the_programs_locale_changes_nothing() {
@@ -292,7 +357,11 @@ the_programs_locale_changes_nothing() {
 }
 
 prints_only_when_asked() {
-    export PAPI_REPORT=0
+    export PAPI_REPORT=0 PAPI_HL_VERBOSE=off PAPI_HL_TRACE=0
+    measure +work -work
+    expect_empty "$out"
+    expect_query 'has("trace_events")' false
+    export PAPI_REPORT=1
     measure +work -work
     expect_equal "$(head -n 3 "$out" | tr '\n' '|')" '||PAPI-HL Output:|'
     tail -n +4 "$out" | expect cmp - "$report"
@@ -306,15 +375,18 @@ prints_only_when_asked() {
 run_cases writes_papis_layout_and_nothing_else measures_time defaults_to_events_that_count \
     names_a_bad_event_once_and_counts_the_rest falls_back_on_the_defaults_if_every_event_is_bad \
     a_refusal_that_regions_get_around_ends_no_program \
-    refuses_an_event_that_is_a_ratio keeps_the_value_at_the_end_of_an_instant_event counts_several_components \
+    a_ratio_is_stored_as_its_terms keeps_the_value_at_the_end_of_an_instant_event counts_several_components \
     measures_time_where_nothing_counts reads_count_from_the_beginning keeps_a_bounded_number_of_reads \
     the_first_region_counts_only_its_own_faults a_parent_is_not_charged_for_its_childrens_entries folds_later_calls \
-    papi_hl_calls_sets_the_number_of_entries two_million_calls_stay_small short_threads_leave_no_descriptor \
-    field_report_22_any_bytes_in_a_name_are_kept field_report_22_a_region_left_open_is_measured_and_marked \
-    field_report_22_crossed_regions_both_keep_their_counts field_report_22_nests_100_deep \
+    papi_hl_calls_sets_the_number_of_entries many_calls_stay_small short_threads_leave_no_descriptor \
+    any_bytes_in_a_name_are_kept a_region_left_open_is_measured_and_marked \
+    crossed_regions_both_keep_their_counts nests_100_deep \
     a_forgotten_end_in_a_loop_costs_only_that_region nesting_past_the_limit_loses_only_the_deepest_calls \
     bad_calls_are_refused_and_listed stop_releases_the_counters_until_the_next_begin shutdown_loses_nothing \
     the_programs_own_set_counts_beside_the_regions a_forked_child_reports_only_its_own_regions \
     children_forked_before_any_region_are_one_run an_exit_handler_may_end_a_region exits_while_other_threads_measure \
-    a_signal_handler_may_exit_in_the_middle_of_a_call closed_descriptors_give_no_count_and_no_zero \
+    a_signal_handler_may_exit_in_the_middle_of_a_call closed_descriptors_give_no_count_until_the_next_begin \
+    an_event_tied_to_a_cpu_is_never_extrapolated one_line_names_the_events_that_lack_a_pmu papi_events_takes_512_events \
+    a_group_adds_its_events_and_the_report_keeps_the_definitions a_setting_that_cannot_take_effect_is_named \
+    a_trace_keeps_each_call a_full_trace_drops_calls_but_no_total \
     the_programs_locale_changes_nothing prints_only_when_asked

@@ -14,7 +14,7 @@ rank() {
 # One line for each folder: the regions in it, each with the number of its files.
 folders() {
     find . -name 'papi_hl_output*' -type d | while read -r folder; do
-        find "$folder" -mindepth 1 -exec sed -n 's/.*"name":"\(.*\)",/\1/p' {} + | sort | uniq -c | xargs
+        find "$folder" -mindepth 1 -exec sed -n 's/.*"name":"\([^"]*\)".*/\1/p' {} + | sort | uniq -c | xargs
     done | sort
 }
 
@@ -40,10 +40,12 @@ papis_folder_is_set_aside() {
     expect_equal "$(count_files 'papi_hl_output-2*-*/rank_000007.json') $(ls papi_hl_output)" '1 rank_000000.json'
 }
 
-a_run_that_dies_leaves_no_stale_report() {
+a_run_that_dies_says_so_and_leaves_no_stale_report() {
     run_ok steps +old -old
     run_ok steps +new die
-    expect_equal "$(count_files papi_hl_output) $(folders)" '0 1 old'
+    expect_equal "$(count_files 'papi_hl_output-*/*') $(folders | xargs)" '1 1 old'
+    expect_in "$report" '"cut_short":"checkpoint"'
+    expect_in "$report" 'left no regions'
 }
 
 ranks_that_start_long_apart_share_a_folder() {
@@ -87,12 +89,12 @@ each_program_in_a_slurm_shell_is_a_run() {
     expect_equal "$(folders | xargs)" '1 batch 1 batch 1 shell 1 shell'
 }
 
-field_report_23_a_folder_that_cannot_be_written_gives_a_summary() {
+a_folder_that_cannot_be_written_gives_a_summary() {
     need_software_events
     touch plain_file papi_hl_output
     for PAPI_OUTPUT_DIRECTORY in plain_file/below /proc/self .; do
         export PAPI_OUTPUT_DIRECTORY
-        run_ok steps +outer repeat=1500 [ +inner touch=1 -inner ] -outer
+        run_ok env PAPI_VERBOSE=0 steps +outer repeat=1500 [ +inner touch=1 -inner ] -outer
         expect_err 'cannot write .*papi_hl_output/rank_000000.json: .*PAPI_OUTPUT_DIRECTORY'
         expect_err "'inner' in 'outer': calls 1500, real_time_nsec [0-9]+, perf::PAGE-FAULTS [0-9]{4}$"
         expect_empty "$out"
@@ -103,7 +105,8 @@ a_limit_on_file_size_gives_a_summary_and_no_part_of_a_file() {
     run_ok steps file-limit=4096 repeat=1000 [ +a -a ]
     expect_err 'cannot write .*[Ff]ile too large'
     expect_err "'a': calls 1000"
-    expect_equal "$(ls -A papi_hl_output)" ''
+    expect_equal "$(ls -A papi_hl_output)" rank_000000.json
+    expect_in "$report" '"threads":\{\}'
 }
 
 a_full_disk_gives_a_summary_and_no_part_of_a_file() {
@@ -116,7 +119,7 @@ a_full_disk_gives_a_summary_and_no_part_of_a_file() {
     expect_status 0
     expect_err 'cannot write .*No space left'
     expect_err "'a': calls 1000"
-    expect_equal "$left" ''
+    expect_equal "$left" rank_000000.json
 }
 
 a_folder_that_cannot_be_moved_is_shared() {
@@ -128,9 +131,57 @@ a_folder_that_cannot_be_moved_is_shared() {
     expect_equal "$found" '1 one 1 two'
 }
 
-run_cases each_launchers_rank_names_the_file an_earlier_run_is_set_aside papis_folder_is_set_aside \
-    a_run_that_dies_leaves_no_stale_report ranks_that_start_long_apart_share_a_folder \
+a_link_stays_and_no_run_in_it_is_lost() {
+    mkdir elsewhere
+    ln -s elsewhere papi_hl_output
+    for name in one two; do run_ok steps "+$name" "-$name"; done
+    expect [ -L papi_hl_output ]
+    expect_equal "$(count_files 'elsewhere/*') $(find elsewhere -type f -exec grep '"run":' {} + | cut -d: -f3 | uniq | wc -l)" '2 2'
+}
+
+a_run_follows_its_file_when_a_newer_one_moves_it() {
+    for job in '' named; do
+        export STEP_COMMAND="PMIX_NAMESPACE=${job:+other} PMI_RANK=0 steps +newer -newer"
+        run_ok env PMIX_NAMESPACE="$job" PMI_RANK=0 steps +older shell -older
+        expect_in "$report" '"name":"newer"'
+    done
+    expect_equal "$(folders | xargs)" '1 newer 1 newer 1 older 1 older'
+}
+
+a_rank_that_an_older_run_lacked_ends_up_with_its_own() {
+    rank '' 0
+    export STEP_COMMAND='PMI_RANK=0 steps +new -new'
+    run_ok env PMI_RANK=1 steps +new shell -new
+    expect_equal "$(folders | xargs)" '1 job 2 new'
+}
+
+a_folder_that_was_removed_meanwhile_is_made_again() {
+    run_ok env STEP_COMMAND='rm -r papi_hl_output' steps +work shell -work
+    expect_equal "$(folders)" '1 work'
+}
+
+another_users_folder_is_left_alone() {
+    need_root
+    need_plain_build
+    mkdir -m 1777 common
+    chmod 755 . ..
+    cd common || return
+    for mask in 022 077; do
+        umask "$mask"
+        run_ok steps user=61001 +first -first
+        run_ok steps user=61002 +second -second
+        expect_err "another user's, so the report goes to papi_hl_output-"
+        expect_in "$report" first
+    done
+    expect_equal "$(folders | xargs)" '1 first 1 first 1 second 1 second'
+}
+
+run_cases a_link_stays_and_no_run_in_it_is_lost a_run_follows_its_file_when_a_newer_one_moves_it \
+    a_rank_that_an_older_run_lacked_ends_up_with_its_own a_folder_that_was_removed_meanwhile_is_made_again \
+    another_users_folder_is_left_alone \
+    each_launchers_rank_names_the_file an_earlier_run_is_set_aside papis_folder_is_set_aside \
+    a_run_that_dies_says_so_and_leaves_no_stale_report ranks_that_start_long_apart_share_a_folder \
     ranks_that_start_at_once_share_a_folder jobs_that_run_at_once_keep_apart programs_that_run_at_once_keep_apart \
-    each_program_in_a_slurm_shell_is_a_run field_report_23_a_folder_that_cannot_be_written_gives_a_summary \
+    each_program_in_a_slurm_shell_is_a_run a_folder_that_cannot_be_written_gives_a_summary \
     a_limit_on_file_size_gives_a_summary_and_no_part_of_a_file a_full_disk_gives_a_summary_and_no_part_of_a_file \
     a_folder_that_cannot_be_moved_is_shared

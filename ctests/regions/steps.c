@@ -6,6 +6,7 @@
  *   WORD[=N]            see actions[] */
 #include <locale.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support/fixtures.h"
@@ -22,7 +24,7 @@ enum { THREADS_AT_ONCE = 4, NAME_SIZE = 1 << 17 };
 
 static _Thread_local int own_set = PAPI_NULL;
 static char **at_exit_steps;
-static sem_t ready;
+static sem_t ready, second;
 
 static char **run_steps(char **step, bool live);
 
@@ -46,6 +48,18 @@ static void await_ready(long long posts)
 {
     while (posts-- > 0)
         CHECK_OK(sem_wait(&ready));
+}
+
+static void post_second(long long unused)
+{
+    (void)unused;
+    CHECK_OK(sem_post(&second));
+}
+
+static void await_second(long long unused)
+{
+    (void)unused;
+    CHECK_OK(sem_wait(&second));
 }
 
 static void nest(long long depth)
@@ -153,6 +167,95 @@ static void exit_on_alarm(long long microseconds)
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = (suseconds_t)microseconds}, NULL);
 }
 
+static void move_to_cpu(long long cpu)
+{
+    cpu_set_t only;
+
+    CPU_ZERO(&only);
+    CPU_SET((size_t)cpu, &only);
+    CHECK_OK(sched_setaffinity(0, sizeof only, &only));
+}
+
+static void use_cpu_ms(long long milliseconds)
+{
+    for (long long end = PAPI_get_virt_usec() + milliseconds * 1000; PAPI_get_virt_usec() < end;)
+        continue;
+}
+
+static void become_user(long long id)
+{
+    CHECK_OK(setgid((gid_t)id));
+    CHECK_OK(setuid((uid_t)id));
+}
+
+/* Runs STEP_COMMAND. */
+static void run_shell(long long unused)
+{
+    (void)unused;
+    CHECK_OK(system(getenv("STEP_COMMAND"))); // NOLINT(cert-env33-c)
+}
+
+static void send_signal(long long number)
+{
+    CHECK_OK(kill(getpid(), (int)number));
+}
+
+/* The tests may run in the background, where SIGINT is ignored. */
+static void default_signal(long long number)
+{
+    signal((int)number, SIG_DFL);
+}
+
+static void ignore_signal(long long number)
+{
+    signal((int)number, SIG_IGN);
+}
+
+static struct sigaction earlier_action;
+
+static void call_earlier_handler(int number, siginfo_t *info, void *context)
+{
+    if (earlier_action.sa_handler != SIG_DFL)
+        earlier_action.sa_sigaction(number, info, context);
+}
+
+static void handle_signal(long long number)
+{
+    struct sigaction action = {.sa_sigaction = call_earlier_handler, .sa_flags = SA_SIGINFO};
+
+    CHECK_OK(sigaction((int)number, &action, &earlier_action));
+}
+
+static void terminate_after(long long microseconds)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGTERM};
+    timer_t timer;
+
+    CHECK_OK(timer_create(CLOCK_MONOTONIC, &event, &timer));
+    CHECK_OK(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = (long)microseconds * 1000}, NULL));
+}
+
+static void churn_heap(long long unused)
+{
+    (void)unused;
+    for (size_t size = 0;; size = (size + 4099) % 100000) {
+        void *volatile block = malloc(2000 + size);
+
+        free(block);
+    }
+}
+
+static void exit_with(long long status)
+{
+    exit((int)status);
+}
+
+static void end_thread(long long unused)
+{
+    (void)unused;
+    pthread_exit(NULL);
+}
+
 static const struct action {
     const char *word;
     void (*run)(long long number);
@@ -163,6 +266,8 @@ static const struct action {
     {"nest", nest},
     {"ready", post_ready},
     {"await", await_ready},
+    {"second", post_second},
+    {"await-second", await_second},
     {"names", use_names},
     {"strays", end_strays},
     {"own-start", start_own_set},
@@ -175,6 +280,18 @@ static const struct action {
     {"chdir", go_to_root},
     {"file-limit", limit_file_size},
     {"alarm", exit_on_alarm},
+    {"cpu", move_to_cpu},
+    {"burn", use_cpu_ms},
+    {"user", become_user},
+    {"shell", run_shell},
+    {"kill", send_signal},
+    {"default", default_signal},
+    {"ignore", ignore_signal},
+    {"handle", handle_signal},
+    {"terminate", terminate_after},
+    {"churn", churn_heap},
+    {"exit", exit_with},
+    {"thread-exit", end_thread},
     {"die", NULL},
 };
 
@@ -289,6 +406,7 @@ int main(int argc, char **argv)
 {
     (void)argc;
     sem_init(&ready, 0, 0);
+    sem_init(&second, 0, 0);
     setvbuf(stdout, NULL, _IOLBF, 0);
     run_steps(argv + 1, true);
     return 0;

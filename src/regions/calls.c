@@ -1,4 +1,4 @@
-/* The four exported calls, with the short route of a begin and an end that go as expected.
+/* The four exported calls, with the short routes of a begin and an end that go as expected.
  *
  * The counters are read last at a begin and first at an end, so that they see as little of the library as can be. The
  * open region changes last at both, since a signal handler may call exit at any point. */
@@ -9,7 +9,11 @@
 #include "api/implicit.h"
 #include "os/error.h"
 #include "papi.h"
-#include "regions/process.h"
+#include "regions/checkpoints.h"
+#include "regions/life.h"
+#include "regions/messages.h"
+#include "regions/paths.h"
+#include "regions/unwatched.h"
 
 typedef int record_action(struct region_record *record, const char *name);
 
@@ -28,27 +32,57 @@ static ALWAYS_INLINE int leave(struct region_thread *thread, int status)
     return LIKELY(status == PAPI_OK) ? PAPI_OK : report_failure(status);
 }
 
+/* What is done at an end in about every two milliseconds. */
+static OUT_OF_LINE int leave_after_chores(struct region_thread *thread, struct region_path *ended, long long now)
+{
+    struct region_record *record = &thread->record;
+
+    if (ended->is_probed && ended != record->open)
+        unwatched_end_probe(record, ended);
+    if (now >= record->chores_due) {
+        record->chores_due = now + record->clock->step;
+        unwatched_ask(record, ended);
+        if (!region_checkpoint_if_due(thread))
+            return PAPI_OK;
+    }
+    return leave(thread, PAPI_OK);
+}
+
 /* thread is what region_enter gave. */
 static OUT_OF_LINE int in_general(struct region_thread *thread, record_action *action, const char *name)
 {
     int status = thread ? PAPI_OK : region_enter_slowly();
+    struct region_path *innermost;
 
     if (status != PAPI_OK)
         return report_failure(status);
-    return leave(region_this_thread, action(&region_this_thread->record, name));
+    thread = region_this_thread;
+    innermost = thread->record.open;
+    status = action(&thread->record, name);
+    if (action == region_record_end && status == PAPI_OK)
+        return leave_after_chores(thread, innermost, thread->record.samples.now_ticks);
+    return leave(thread, status);
 }
 
-static ALWAYS_INLINE bool is_direct(const struct region_counters *counters)
+static ALWAYS_INLINE bool is_current(const struct region_samples *samples)
 {
-    return counters->direct_set != PAPI_NULL && counters->generation == implicit_generation();
+    return samples->generation == implicit_generation();
 }
 
-static ALWAYS_INLINE void open_path(struct region_record *record, struct region_path *path)
+static ALWAYS_INLINE void open_path(struct region_record *record, struct region_path *path, int role)
 {
-    int set = record->counters.direct_set;
+    const struct region_samples *samples = &record->samples;
+    enum region_route route = samples->route;
+    int status = PAPI_ENOSUPP;
 
-    sample_clocks(path->start);
-    if (UNLIKELY(set == PAPI_NULL || PAPI_read(set, path->start + SLOT_EVENTS) != PAPI_OK))
+    place_note_begin(path, role);
+    path->route = route;
+    path->began = ticks_now(samples->counts_cycles);
+    if (LIKELY(route == ROUTE_COUNTS))
+        status = PAPI_read(samples->set, path->start_counts);
+    else if (route == ROUTE_READINGS)
+        status = PAPIX_read_raw(samples->set, path->start);
+    if (UNLIKELY(status != PAPI_OK))
         region_record_sample_start(record, path);
     record->open = path;
 }
@@ -58,7 +92,7 @@ static int begin(struct region_record *record, const char *name)
     int status = region_record_prepare(record, name);
 
     if (status == PAPI_OK)
-        open_path(record, record->latest);
+        open_path(record, record->latest, record->latest->role);
     return status;
 }
 
@@ -67,15 +101,19 @@ int PAPI_hl_region_begin(const char *region)
 {
     struct region_thread *thread = region_enter();
     struct region_path *path;
+    int role;
 
     if (UNLIKELY(!thread || !region))
         return in_general(thread, begin, region);
     path = thread->record.latest->successor;
     if (UNLIKELY(!path->settled || path->parent != thread->record.open || strcmp(path->name, region) != 0 ||
-                 !is_direct(&thread->record.counters)))
+                 thread->record.samples.route == ROUTE_GENERAL || !is_current(&thread->record.samples)))
+        return in_general(thread, begin, region);
+    role = atomic_load_explicit(&path->role, memory_order_relaxed);
+    if (UNLIKELY(!place_suits(path, role)))
         return in_general(thread, begin, region);
     thread->record.latest = path;
-    open_path(&thread->record, path);
+    open_path(&thread->record, path, role);
     return leave(thread, PAPI_OK);
 }
 
@@ -91,50 +129,106 @@ int PAPI_hl_read(const char *region)
     return unless_inherited(region_enter(), region_record_read, region);
 }
 
-static ALWAYS_INLINE void fold(struct region_entry *entry, struct region_extremes *extremes, long slot, long long value)
+static ALWAYS_INLINE void add_counts(const struct region_samples *samples, const struct region_path *path)
 {
-    entry->result[slot] += value;
-    note_extreme(&extremes[slot], value);
+    struct reading *value = path->entry->values;
+    struct region_spread *spread = path->entry->spreads;
+    const long long *now = samples->counts, *start = path->start_counts, *end = now + samples->width;
+
+    if (UNLIKELY(!spread)) {
+        while (now < end)
+            value++->count = *now++ - *start++;
+        return;
+    }
+    do {
+        long long count = *now++ - *start++;
+
+        value++->count += count;
+        spread_note_whole(++spread, count);
+    } while (now < end);
 }
 
-static ALWAYS_INLINE void close_path(struct region_record *record, struct region_path *path, const long long *now)
+/* Gives false, having added nothing, if a counter has been lost. Flags stay set, so the start's are among these. */
+static ALWAYS_INLINE bool add_readings(const struct region_samples *samples, const struct region_path *path)
 {
-    struct region_entry *entry = path->entry;
-    struct region_extremes *extremes = entry->extremes;
-    long slot = SLOT_EVENTS, width = record->counters.width;
+    struct reading *value = path->entry->values;
+    struct region_spread *spread = path->entry->spreads;
+    const PAPIX_reading_t *start = path->start, *end = samples->now + samples->width;
+    unsigned flags = 0;
 
-    if (LIKELY(extremes)) {
-        fold(entry, extremes, SLOT_CYCLES, now[SLOT_CYCLES] - path->start[SLOT_CYCLES]);
-        fold(entry, extremes, SLOT_NSEC, now[SLOT_NSEC] - path->start[SLOT_NSEC]);
-        do
-            fold(entry, extremes, slot, now[slot] - path->start[slot]);
-        while (++slot < width);
-    } else {
-        for (slot = 0; slot < width; slot++)
-            entry->result[slot] = now[slot] - path->start[slot];
+    for (const PAPIX_reading_t *now = samples->now; now < end; now++)
+        flags |= now->flags;
+    if (UNLIKELY(flags & METER_LOSSES))
+        return false;
+    for (const PAPIX_reading_t *now = samples->now; now < end; now++, start++, value++) {
+        long long count = now->count - start->count;
+
+        value->count += count;
+        value->wanted_ns += now->wanted_ns - start->wanted_ns;
+        value->running_ns += now->running_ns - start->running_ns;
+        /* A count of 0 is in doubt only until the event has been seen to move. */
+        value->flags = (value->flags & ~(unsigned)PAPIX_READING_UNPROVED) | now->flags;
+        if (LIKELY(spread))
+            spread_note_whole(++spread, count);
     }
+    return true;
+}
+
+static ALWAYS_INLINE int close_path(struct region_thread *thread, struct region_path *path, long long now)
+{
+    struct region_record *record = &thread->record;
+    struct region_entry *entry = path->entry;
+    long long began = path->began, ticks = now - began;
+
+    entry->began = began;
+    entry->ticks += ticks;
+    if (LIKELY(entry->spreads))
+        spread_note_whole(entry->spreads, ticks);
     entry->calls++;
     atomic_signal_fence(memory_order_release);
     record->open = path->parent;
+    place_note_end(path);
+    if (UNLIKELY(now >= record->chores_due || path->is_probed))
+        return leave_after_chores(thread, path, now);
+    return leave(thread, PAPI_OK);
+}
+
+static OUT_OF_LINE int end_with_readings(struct region_thread *thread, const char *region)
+{
+    struct region_samples *samples = &thread->record.samples;
+    struct region_path *path = thread->record.open;
+    long long now;
+
+    if (path->route != ROUTE_READINGS || samples->route != ROUTE_READINGS || !is_current(samples) ||
+        PAPIX_read_raw(samples->set, samples->now) != PAPI_OK)
+        return unless_inherited(thread, region_record_end, region);
+    now = ticks_now(samples->counts_cycles);
+    if (strcmp(path->name, region) != 0 || !add_readings(samples, path))
+        return unless_inherited(thread, region_record_end, region);
+    path->entry->timed_ticks += now - path->began;
+    return close_path(thread, path, now);
 }
 
 int PAPI_hl_region_end(const char *region)
 {
     struct region_thread *thread = region_enter();
+    struct region_samples *samples;
     struct region_path *path;
-    long long *now;
+    long long now;
 
-    if (UNLIKELY(!thread || !region || !is_direct(&thread->record.counters)))
+    if (UNLIKELY(!thread || !region))
         return unless_inherited(thread, region_record_end, region);
-    now = thread->record.counters.now;
+    samples = &thread->record.samples;
     path = thread->record.open;
-    if (UNLIKELY(PAPI_read(thread->record.counters.direct_set, now + SLOT_EVENTS) != PAPI_OK))
+    if (UNLIKELY((path->route & samples->route) != ROUTE_COUNTS))
+        return end_with_readings(thread, region);
+    if (UNLIKELY(!is_current(samples) || PAPI_read(samples->set, samples->counts) != PAPI_OK))
         return unless_inherited(thread, region_record_end, region);
-    sample_clocks(now);
-    if (UNLIKELY(!path->parent || path->skipped || strcmp(path->name, region) != 0))
+    now = ticks_now(samples->counts_cycles);
+    if (UNLIKELY(strcmp(path->name, region) != 0))
         return unless_inherited(thread, region_record_end, region);
-    close_path(&thread->record, path, now);
-    return leave(thread, PAPI_OK);
+    add_counts(samples, path);
+    return close_path(thread, path, now);
 }
 
 static int not_started(void)
@@ -145,7 +239,7 @@ static int not_started(void)
 static int stop(struct region_record *record, const char *unused)
 {
     (void)unused;
-    if (!record->counters.running)
+    if (!record->samples.running)
         return not_started();
     region_record_stop(record);
     return PAPI_OK;

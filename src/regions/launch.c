@@ -1,7 +1,7 @@
 #include "regions/launch.h"
 
+#include <fcntl.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,13 +74,45 @@ static void keep_plain_characters(char *text)
         *text = '_';
 }
 
+bool launch_read_status(pid_t pid, struct process_status *status)
+{
+    enum { STATE = 3, THREADS = 20, START = 22 };
+    char text[512];
+    const char *at;
+    ssize_t size;
+    int file;
+
+    snprintf(text, sizeof text, "/proc/%d/stat", (int)pid);
+    if ((file = open(text, O_RDONLY | O_CLOEXEC)) < 0)
+        return false;
+    size = read(file, text, sizeof text - 1);
+    close(file);
+    text[size > 0 ? size : 0] = '\0';
+    at = strrchr(text, ')');
+    for (int field = STATE; at && (at = strchr(at + 1, ' ')); field++) {
+        if (field == STATE)
+            status->state = at[1];
+        if (field == THREADS)
+            status->threads = strtol(at, NULL, 10);
+        if (field == START) {
+            status->start = strtoull(at, NULL, 10);
+            return true;
+        }
+    }
+    return false;
+}
+
 void launch_identify(struct launch *launch, pid_t pid, struct timespec start)
 {
+    struct process_status status = {.start = (unsigned long long)start.tv_nsec};
     struct tm date = {0};
     char stamp[24] = "";
 
-    *launch = (struct launch){0};
+    *launch = (struct launch){.pid = getpid(), .is_forked = getpid() != pid};
     gethostname(launch->host, sizeof launch->host - 1);
+    launch_read_status(launch->pid, &status);
+    snprintf(launch->process, sizeof launch->process, "%s-%d-%llu", launch->host, (int)launch->pid, status.start);
+    keep_plain_characters(launch->process);
     gmtime_r(&start.tv_sec, &date);
     strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%S", &date);
     snprintf(launch->started, sizeof launch->started, "%s.%06dZ", stamp, (int)(start.tv_nsec / 1000));

@@ -1,11 +1,19 @@
-/* Getting the results out when the program exits: to the report's file or, failing that, to standard error. */
+/* Getting the results out: to the report's file or, failing that, to standard error. Each call needs the lock, and the
+ * process paused. */
 #ifndef REGIONS_OUTPUT_H
 #define REGIONS_OUTPUT_H
 
-#include "regions/launch.h"
-#include "regions/process.h"
+#include "regions/report.h"
 
-/* The records must be closed. */
-void region_output(const struct region_thread *threads, const struct launch *launch, bool forked);
+/* A report with no regions yet, which holds the file's name and is what a process leaves that is killed early. */
+void region_output_claim(void);
+
+/* Each of these also writes the reports of relatives that have ended without one. */
+void region_output_checkpoint(void);
+void region_output_at_exit(int exit_status);
+void region_output_at_signal(const char *name); /* safe in its handler */
+
+/* Whether this process is to look for such relatives. */
+void region_output_note_fork(bool is_parent);
 
 #endif

@@ -1,35 +1,29 @@
 #include "regions/process.h"
 
-#include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "api/implicit.h"
 #include "os/error.h"
-#include "regions/folder.h"
-#include "regions/output.h"
+#include "os/mutex.h"
+#include "regions/paths.h"
 
-enum { WAIT_STEP_NSEC = 100000, WAIT_STEPS = 50000 };
+enum { WAIT_STEP_NSEC = 100000, MILLISECOND = 1000000 };
 
+_Atomic(struct region_process *) region_process;
 _Thread_local struct region_thread *region_this_thread;
-_Atomic(enum region_phase) region_phase;
+atomic_bool region_is_paused;
 
-/* Taken before the library's lock, and never by a thread that is busy. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local bool holding_lock;
-static struct region_thread *threads; /* highest thread id first */
-static struct region_thread *ancestors_threads;
-static const struct region_thread *forking_thread; /* in a child, the parent's record */
-static bool configured;
-static pthread_key_t exit_key;
-static int hook_error;
+static struct mutex lock;
+static atomic_uintptr_t holder;
+static int holders_cancel_state;
 
-static struct launch launch;
 static struct timespec program_start;
-static pid_t program_pid, measured_pid;
+static pid_t program_pid;
+
+/* The first process's records stay reachable in its descendants, for the sake of leak checkers. */
+static struct region_process *volatile first_ancestor;
 
 /* Children that are forked before the first region still belong to their parent's run. */
 __attribute__((constructor)) static void note_program_start(void)
@@ -40,186 +34,119 @@ __attribute__((constructor)) static void note_program_start(void)
     clock_gettime(CLOCK_REALTIME, &program_start);
 }
 
-static int take_lock(void)
+void region_lock(void)
 {
     int cancel_state;
 
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    holding_lock = true;
-    pthread_mutex_lock(&lock);
-    return cancel_state;
+    mutex_lock(&lock);
+    holder = arch_thread();
+    holders_cancel_state = cancel_state;
 }
 
-static void release_lock(int cancel_state)
+bool region_try_lock(void)
 {
-    pthread_mutex_unlock(&lock);
-    holding_lock = false;
+    return mutex_try(&lock);
+}
+
+void region_unlock(void)
+{
+    int cancel_state = holders_cancel_state;
+
+    holder = 0;
+    mutex_unlock(&lock);
     pthread_setcancelstate(cancel_state, NULL);
 }
 
-/* The wait is bounded, since a signal handler may have left a call for good, or may be the caller. */
-static void keep_threads_out(enum region_phase phase)
+bool region_holds_lock(void)
 {
-    int steps = 0;
-
-    atomic_store(&region_phase, phase);
-    for (struct region_thread *thread = threads; thread; thread = thread->next)
-        while (atomic_load(&thread->busy) && thread != region_this_thread && steps++ < WAIT_STEPS)
-            nanosleep(&(struct timespec){.tv_nsec = WAIT_STEP_NSEC}, NULL);
+    return holder == arch_thread();
 }
 
-static void before_shutdown(void)
+static void copy_columns(struct region_process *process)
 {
-    int cancel_state;
+    const struct region_events *events = &process->settings->events;
+    const struct region_plan *plan = region_plan;
 
-    if (holding_lock)
-        return;
-    cancel_state = take_lock();
-    if (region_phase == PHASE_MEASURING) {
-        keep_threads_out(PHASE_PAUSED);
-        for (struct region_thread *thread = threads; thread; thread = thread->next)
-            region_record_stop(&thread->record);
-        atomic_store(&region_phase, PHASE_MEASURING);
-    }
-    release_lock(cancel_state);
-}
-
-static void at_thread_exit(void *unused)
-{
-    (void)unused;
-    if (region_this_thread && region_enter_slowly() == PAPI_OK) {
-        region_record_close(&region_this_thread->record);
-        region_leave(region_this_thread);
+    memcpy(process->columns, events->columns, (size_t)events->column_count * sizeof *events->columns);
+    for (int i = 0; i < events->column_count; i++) {
+        process->columns[i].type = plan->sources[i].type;
+        if (plan->sources[i].counter != COUNTER_AWAITED)
+            process->columns[i].awaited = NULL;
     }
 }
 
-/* The parent's records stay reachable but untouched: another thread may have been in the middle of a change. */
-static void in_forked_child(void)
+int region_add_process(void)
 {
-    struct region_thread **end = &threads;
+    const struct region_settings *settings = region_settings;
+    size_t columns_size = (size_t)settings->events.column_count * sizeof(struct region_column);
+    struct region_process *process = region_memory_for_records(sizeof *process + columns_size);
+    struct process_status status = {0};
 
-    while (*end)
-        end = &(*end)->next;
-    *end = ancestors_threads;
-    ancestors_threads = threads;
-    threads = NULL;
-    if (region_this_thread)
-        forking_thread = region_this_thread;
-    region_this_thread = NULL;
-    pthread_mutex_init(&lock, NULL);
-    atomic_store(&region_phase, PHASE_MEASURING);
-}
-
-bool region_is_inherited(const char *name)
-{
-    return forking_thread && name && region_record_find_open(&forking_thread->record, name) &&
-           !(region_this_thread && region_record_find_open(&region_this_thread->record, name));
-}
-
-static void install_hooks(void)
-{
-    hook_error = pthread_key_create(&exit_key, at_thread_exit);
-    if (!hook_error)
-        hook_error = pthread_atfork(NULL, NULL, in_forked_child);
-}
-
-static int configure(void)
-{
-    int status = implicit_init(PAPI_HIGH_LEVEL_INITED);
-
-    if (status < 0 || (status = region_settings_read()) != PAPI_OK)
-        return status;
-    implicit_before_shutdown(before_shutdown);
+    if (!process)
+        return fail_no_memory();
+    process->settings = settings;
+    process->columns = (struct region_column *)(process + 1);
+    copy_columns(process);
+    process->single_calls = settings->entry_budget;
+    process->trace_bytes = settings->trace_bytes;
+    process->checkpoint_due_ns = settings->checkpoint_ns ? settings->checkpoint_ns : LLONG_MAX;
+    region_clock_start(&process->clock);
     note_program_start();
-    launch_identify(&launch, program_pid, program_start);
-    folder_set_aside_old(region_settings.directory, &launch, getpid() != program_pid);
-    configured = true;
+    launch_identify(&process->launch, program_pid, program_start);
+    folder_join_own_run(settings->directory, &process->launch);
+    launch_read_status(process->launch.pid, &status);
+    process->start = status.start;
+    region_family_join(&process->family);
+    region_process = process;
     return PAPI_OK;
 }
 
-static int add_thread(void)
+int region_add_this_thread(void)
 {
-    struct region_thread *thread = aligned_alloc(_Alignof(struct region_thread), sizeof *thread), **link = &threads;
+    struct region_process *process = region_process;
+    struct region_thread *thread = region_memory_for_records(sizeof *thread);
     int status;
 
     if (!thread)
         return fail_no_memory();
-    memset(thread, 0, sizeof *thread);
-    status = pthread_setspecific(exit_key, thread) == 0 ? region_record_create(&thread->record) : fail_no_memory();
-    if (status != PAPI_OK) {
-        free(thread);
-        return status;
-    }
     thread->tid = (pid_t)syscall(SYS_gettid);
-    while (*link && (*link)->tid > thread->tid)
-        link = &(*link)->next;
-    thread->next = *link;
-    *link = region_this_thread = thread;
-    measured_pid = getpid();
+    pthread_getcpuclockid(pthread_self(), &thread->cpu_clock);
+    thread->record.is_main = thread->tid == process->launch.pid;
+    thread->record.clock = &process->clock;
+    thread->record.single_calls.budget = &process->single_calls;
+    thread->record.trace_bytes.budget = &process->trace_bytes;
+    if ((status = region_record_create(&thread->record, process->columns)) != PAPI_OK)
+        return status;
+    thread->next = process->threads;
+    process->threads = region_this_thread = thread;
     return PAPI_OK;
 }
 
-static int enter_locked(void)
+void region_pause(const struct region_thread *own, int most_wait_ms)
 {
-    int status = PAPI_OK;
+    long long deadline = clock_nanoseconds(CLOCK_MONOTONIC) + (long long)most_wait_ms * MILLISECOND;
 
-    if (region_phase == PHASE_REPORTED)
-        return fail(PAPI_EMISC, "the program is exiting, and its regions have already been reported");
-    if (!configured)
-        status = configure();
-    if (status == PAPI_OK && !region_this_thread)
-        status = add_thread();
-    if (status == PAPI_OK)
-        atomic_store(&region_this_thread->busy, true);
-    return status;
+    atomic_store(&region_is_paused, true);
+    for (struct region_thread *thread = region_process->threads; thread; thread = thread->next)
+        while (atomic_load(&thread->busy) && thread != own && clock_nanoseconds(CLOCK_MONOTONIC) < deadline)
+            nanosleep(&(struct timespec){.tv_nsec = WAIT_STEP_NSEC}, NULL);
 }
 
-int region_enter_slowly(void)
+void region_resume(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    int saved = errno, cancel_state, status;
-
-    if (holding_lock || (region_this_thread && atomic_load(&region_this_thread->busy)))
-        return fail(PAPI_EMISC,
-                    "a signal handler made a region call in the middle of another; mark regions outside it");
-    pthread_once(&once, install_hooks);
-    if (hook_error)
-        return fail(PAPI_ENOMEM, "no thread key or fork handler is left for the regions: %s", strerror(hook_error));
-    cancel_state = take_lock();
-    status = enter_locked();
-    release_lock(cancel_state);
-    errno = saved;
-    return status;
+    atomic_store(&region_is_paused, false);
 }
 
-static void reverse_threads(void)
+/* The parent's records are left untouched: another thread may have been in the middle of a change. */
+void region_forget_parent(void)
 {
-    struct region_thread *rest = threads;
-
-    threads = NULL;
-    while (rest) {
-        struct region_thread *thread = rest;
-
-        rest = thread->next;
-        thread->next = threads;
-        threads = thread;
-    }
-}
-
-/* Later than atexit handlers and C++ destructors, which may still end regions. */
-__attribute__((destructor)) static void at_program_exit(void)
-{
-    int cancel_state;
-
-    if (holding_lock)
-        return;
-    cancel_state = take_lock();
-    if (threads && measured_pid == getpid()) {
-        keep_threads_out(PHASE_REPORTED);
-        reverse_threads();
-        for (struct region_thread *thread = threads; thread; thread = thread->next)
-            region_record_close(&thread->record);
-        region_output(threads, &launch, measured_pid != program_pid);
-    }
-    release_lock(cancel_state);
+    if (!first_ancestor)
+        first_ancestor = region_process;
+    region_process = NULL;
+    region_this_thread = NULL;
+    region_main_place = NULL;
+    region_is_paused = false;
+    lock = (struct mutex){0};
+    holder = 0;
 }

@@ -1,77 +1,40 @@
 #include "regions/record.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "api/implicit.h"
 #include "os/error.h"
+#include "regions/paths.h"
+#include "regions/sampler.h"
+#include "regions/unwatched.h"
 #include "regions/upkeep.h"
 
-enum { FIRST_BUCKETS = 16, MAX_STRAYS = 64, LEAST_READINGS = 1000 };
+enum { MAX_STRAYS = 64, LEAST_READS = 1000, ALWAYS_TRACED = 4 };
 
-static size_t size_of_rows(int rows)
+static size_t size_of_values(const struct region_record *record)
 {
-    return (size_t)slot_of(rows, 0) * sizeof(long long);
+    return (size_t)record->samples.width * sizeof(struct reading);
 }
 
-int region_record_create(struct region_record *record)
+int region_record_create(struct region_record *record, struct region_column *columns)
 {
-    int status = region_counters_create(&record->counters);
+    void *room = upkeep_allocate(record, region_samples_size(region_settings->events.column_count) + 1);
 
-    if (status != PAPI_OK)
-        return status;
-    record->buckets = calloc(FIRST_BUCKETS, sizeof(struct region_path *));
-    if (record->buckets)
-        record->open = upkeep_allocate(record, sizeof *record->open + size_of_rows(SAMPLE_ROWS));
-    if (!record->open) {
-        free(record->buckets);
-        region_counters_free(&record->counters);
+    if (!room || !region_paths_create(record))
         return fail_no_memory();
-    }
-    record->bucket_mask = FIRST_BUCKETS - 1;
-    record->before_own_work = record->open->start; /* the root is never measured */
-    record->latest = record->open->successor = record->open;
+    region_samples_create(&record->samples, columns, record->clock, room);
     record->next_entry = &record->entries;
+    record->next_call = &record->trace;
     return PAPI_OK;
-}
-
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return hash ^ (hash >> 32);
-}
-
-/* By content, since the caller may use one buffer for many names. */
-static uint64_t hash_of(const struct region_path *parent, const char *name, size_t length)
-{
-    uint64_t hash = parent->hash + 1, word = 0;
-    uint32_t head, tail;
-
-    if (length >= sizeof word) {
-        for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
-            memcpy(&word, name + at, sizeof word);
-            hash = mix(hash, word);
-        }
-        memcpy(&word, name + length - sizeof word, sizeof word);
-    } else if (length >= sizeof head) {
-        memcpy(&head, name, sizeof head);
-        memcpy(&tail, name + length - sizeof tail, sizeof tail);
-        word = (uint64_t)head << 32 | tail;
-    } else {
-        for (size_t at = 0; at < length; at++)
-            word = word << 8 | (unsigned char)name[at];
-    }
-    return mix(mix(hash, word), length);
 }
 
 static uint64_t skipped_bit(const struct region_record *record, const char *name)
 {
-    return UINT64_C(1) << (hash_of(record->open, name, strlen(name)) % 64);
+    return UINT64_C(1) << (region_name_hash(record->open, name, strlen(name)) % 64);
 }
 
 static int skip(struct region_record *record, const char *name)
 {
+    region_call_leave_short_route(record->open, record->samples.width);
     record->open->skipped++;
     record->open->skipped_names |= skipped_bit(record, name);
     record->faults[FAULT_LOST]++;
@@ -87,81 +50,68 @@ static int refuse_name(struct region_record *record, const char *name)
     return name ? fail(PAPI_EINVAL, "a region's name may have at most %d bytes", MAX_REGION_NAME) : fail_null("region");
 }
 
-static struct region_path *add_path(struct region_record *record, const char *name, size_t length, uint64_t hash)
-{
-    size_t sample_size = size_of_rows(SAMPLE_ROWS), result_size = size_of_rows(RESULT_ROWS);
-    struct region_path *path;
-
-    if (record->open->depth == MAX_REGION_DEPTH)
-        return NULL;
-    if (record->path_count > record->bucket_mask)
-        upkeep_grow_table(record);
-    path = upkeep_allocate(record, sizeof *path + sample_size + result_size + length + 1);
-    if (!path)
-        return NULL;
-    path->result = path->start + slot_of(SAMPLE_ROWS, 0);
-    path->name = memcpy(path->result + slot_of(RESULT_ROWS, 0), name, length);
-    path->hash = hash;
-    path->successor = path;
-    path->parent = record->open;
-    path->depth = record->open->depth + 1;
-    path->next_in_bucket = record->buckets[hash & record->bucket_mask];
-    record->buckets[hash & record->bucket_mask] = path;
-    record->path_count++;
-    return path;
-}
-
-static struct region_path *path_of(struct region_record *record, const char *name, size_t length)
-{
-    uint64_t hash = hash_of(record->open, name, length);
-
-    for (struct region_path *path = record->buckets[hash & record->bucket_mask]; path; path = path->next_in_bucket)
-        if (path->hash == hash && path->parent == record->open && strcmp(path->name, name) == 0)
-            return path;
-    return add_path(record, name, length, hash);
-}
-
 static bool add_entry(struct region_record *record, struct region_path *path)
 {
-    bool folds = path->entries >= region_settings.calls;
-    int width = record->counters.width;
-    size_t extremes_size = folds ? (size_t)width * sizeof(struct region_extremes) : 0;
-    struct region_entry *entry = upkeep_allocate(record, sizeof *entry + size_of_rows(RESULT_ROWS) + extremes_size);
+    bool folds = path->entries >= region_settings->calls || !upkeep_draw(&record->single_calls, 1);
+    size_t spreads = folds ? (size_t)record->samples.width + 1 : 0;
+    struct region_entry *entry =
+        upkeep_allocate(record, sizeof *entry + size_of_values(record) + spreads * sizeof(struct region_spread));
 
     if (!entry)
         return false;
-    if (folds) {
-        entry->extremes = (struct region_extremes *)(entry->result + slot_of(RESULT_ROWS, 0));
-        for (int slot = 0; slot < width; slot++)
-            entry->extremes[slot] = (struct region_extremes){LLONG_MAX, LLONG_MIN};
-    }
+    entry->spreads = folds ? (struct region_spread *)(entry->values + record->samples.width) : NULL;
+    for (size_t i = 0; i < spreads; i++)
+        entry->spreads[i] = EMPTY_SPREAD;
     entry->path = path;
     entry->id = record->entry_count++;
     entry->parent_id = path->parent->entry ? path->parent->entry->id : -1;
     *record->next_entry = entry;
     record->next_entry = &entry->next;
     path->entry = entry;
-    path->entries++;
-    path->next_reading = &entry->readings;
+    if (path->entries++ == 0)
+        path->first_entry_id = entry->id;
+    path->next_read = &entry->reads;
     return true;
 }
 
-static void keep_result(struct region_entry *entry, const long long *result)
+/* A path's first calls are kept past the budget, or the outermost regions, which end last, would be missing. */
+static void trace_call(struct region_record *record, struct region_path *path)
 {
-    entry->calls++;
-    if (!entry->extremes) {
-        memcpy(entry->result, result, size_of_rows(RESULT_ROWS));
+    int width = record->samples.width;
+    size_t size = sizeof(struct region_call) + (size_t)width * (sizeof(long long) + 1);
+    bool has_room = upkeep_draw(&record->trace_bytes, (long long)size) || path->traced < ALWAYS_TRACED;
+    struct region_call *call = has_room ? upkeep_allocate(record, size) : NULL;
+
+    if (!call) {
+        record->trace_dropped++;
         return;
     }
-    region_result_add(entry->result, result);
-    note_extreme(&entry->extremes[SLOT_CYCLES], result[SLOT_CYCLES]);
-    note_extreme(&entry->extremes[SLOT_NSEC], result[SLOT_NSEC]);
-    for (int event = 0; event < region_settings.countable; event++) {
-        int slot = slot_of(ROW_COUNT, event);
-
-        if (region_result_coverage(result, event) > 0)
-            note_extreme(&entry->extremes[slot], region_result_value(result, slot));
+    *call = (struct region_call){NULL, path->entry, path->began, path->ended};
+    for (int i = 0; i < width; i++) {
+        reading_value(path->result[i], record->samples.columns[i].type.number, &call->values[i]);
+        ((unsigned char *)(call->values + width))[i] = (unsigned char)reading_quality(path->result[i]);
     }
+    path->traced++;
+    *record->next_call = call;
+    record->next_call = &call->next;
+}
+
+/* Up to the latest sample. */
+static void work_out_result(const struct region_record *record, struct region_path *path)
+{
+    const struct region_samples *samples = &record->samples;
+
+    region_call_so_far(path, samples->columns, samples->width, samples->now, path->result);
+    path->result_ticks = region_call_ticks(path, samples->now_ticks);
+    path->ended = samples->now_ticks;
+}
+
+static void keep_result(struct region_record *record, struct region_path *path)
+{
+    region_entry_add(path->entry, record->samples.columns, record->samples.width, path->began, path->result_ticks,
+                     path->result);
+    if (region_settings->trace_bytes)
+        trace_call(record, path);
 }
 
 /* Takes a path off the list of those that were cut off, and keeps its result. */
@@ -174,13 +124,35 @@ static void settle(struct region_record *record, struct region_path *path, enum 
     *link = path->next_cut_off;
     path->cut_off = false;
     path->entry->faults[fault]++;
-    keep_result(path->entry, path->result);
+    keep_result(record, path);
 }
 
 void region_record_sample_start(struct region_record *record, struct region_path *path)
 {
-    region_counters_sample(&record->counters);
-    memcpy(path->start, record->counters.now, size_of_rows(SAMPLE_ROWS));
+    struct region_samples *samples = &record->samples;
+
+    memset(path->banked, 0, size_of_values(record));
+    path->route = ROUTE_GENERAL;
+    path->banked_ticks = 0;
+    region_samples_take(samples);
+    if (region_samples_may_recover(samples)) {
+        struct own_work work = upkeep_begin(record);
+
+        region_samples_recover(samples);
+        upkeep_end(record, work, STRETCH_SHARED_SOURCES);
+        region_samples_take(samples);
+    }
+    path->began = path->since = samples->now_ticks;
+    memcpy(path->start, samples->now, (size_t)samples->width * sizeof *path->start);
+}
+
+static void start_samples(struct region_record *record)
+{
+    struct own_work work = upkeep_begin(record);
+
+    region_samples_start(&record->samples);
+    region_samples_take(&record->samples); /* the first read touches pages */
+    upkeep_end(record, work, STRETCH_NOTHING);
 }
 
 int region_record_prepare(struct region_record *record, const char *name)
@@ -190,23 +162,27 @@ int region_record_prepare(struct region_record *record, const char *name)
 
     if (!name || (length = strlen(name)) > MAX_REGION_NAME)
         return refuse_name(record, name);
-    if (!record->counters.running || record->counters.generation != implicit_generation())
-        upkeep_start_counters(record);
-    if (!(path = path_of(record, name, length)))
+    if (region_samples_need_start(&record->samples))
+        start_samples(record);
+    if (!(path = region_path_to_begin(record, name, length)))
         return skip(record, name);
     if (path->cut_off)
         settle(record, path, FAULT_LEFT_OPEN);
-    if (path->entries <= region_settings.calls && !add_entry(record, path))
+    if (!(path->entry && path->entry->spreads) && !add_entry(record, path))
         return skip(record, name);
-    path->settled = path->entry->extremes != NULL;
+    path->settled = path->entry->spreads && !path->wants_probe;
     record->latest->successor = path;
     record->latest = path;
+    if (path->profile_id)
+        sampler_enter(path->profile_id);
+    if (path->wants_probe)
+        unwatched_begin_probe(path);
     return PAPI_OK;
 }
 
-struct region_path *region_record_find_open(const struct region_record *record, const char *name)
+struct region_path *region_find_open(struct region_path *path, const char *name)
 {
-    for (struct region_path *path = record->open; path->parent; path = path->parent)
+    for (; path->parent; path = path->parent)
         if (strcmp(path->name, name) == 0)
             return path;
     return NULL;
@@ -262,16 +238,26 @@ static int not_measured(const char *name)
     return fail(PAPI_ENOMEM, "the region '%.100s' is not measured, because its begin failed", name);
 }
 
+/* Works out the innermost region's result, and makes its parent the innermost. */
+static struct region_path *step_out(struct region_record *record)
+{
+    struct region_path *path = record->open;
+
+    work_out_result(record, path);
+    path->skipped = 0;
+    record->open = path->parent;
+    place_note_end(path);
+    return path;
+}
+
 /* The regions inside `outer` stop being parents. They may yet be ended; if not, they count up to now. */
 static void cut_off_inside(struct region_record *record, const struct region_path *outer)
 {
-    for (; record->open != outer && record->open->parent; record->open = record->open->parent) {
-        struct region_path *path = record->open;
+    while (record->open != outer && record->open->parent) {
+        struct region_path *path = step_out(record);
 
-        region_result_between(&record->counters, path->start, path->result);
         path->cut_off = true;
-        path->settled = false;
-        path->skipped = 0;
+        path->settled = path->is_probed = false;
         path->next_cut_off = record->cut_off;
         record->cut_off = path;
     }
@@ -282,10 +268,11 @@ static int end_open(struct region_record *record, struct region_path *path)
     const struct region_path *innermost = record->open;
 
     cut_off_inside(record, path);
-    region_result_between(&record->counters, path->start, path->result);
-    keep_result(path->entry, path->result);
-    path->skipped = 0;
-    record->open = path->parent;
+    keep_result(record, step_out(record));
+    if (path->is_probed)
+        unwatched_end_probe(record, path);
+    if (path->profile_id)
+        sampler_enter(record->open->profile_id);
     if (path == innermost)
         return PAPI_OK;
     path->entry->faults[FAULT_CROSSED]++;
@@ -297,67 +284,77 @@ int region_record_end(struct region_record *record, const char *name)
 {
     struct region_path *path;
 
-    region_counters_sample(&record->counters);
+    region_samples_take(&record->samples);
     if (!name)
         return refuse_name(record, name);
     if (was_skipped(record, name)) {
         record->open->skipped--;
         return not_measured(name);
     }
-    if ((path = region_record_find_open(record, name)))
+    if ((path = region_find_open(record->open, name)))
         return end_open(record, path);
     if (!(path = find_cut_off(record, name)))
         return unmatched(record, FAULT_UNMATCHED_END, name);
-    region_result_between(&record->counters, path->start, path->result);
+    work_out_result(record, path);
     settle(record, path, FAULT_CROSSED);
     return PAPI_OK;
 }
 
+static bool has_room_for_read(struct region_record *record, const struct region_path *path)
+{
+    return !path->entry->spreads && (path->reads < region_settings->calls || path->reads < LEAST_READS) &&
+           upkeep_draw(&record->single_calls, 1);
+}
+
 int region_record_read(struct region_record *record, const char *name)
 {
-    struct region_reading *reading;
+    struct region_samples *samples = &record->samples;
+    struct region_read *read;
     struct region_path *path;
 
     if (!name)
         return refuse_name(record, name);
     if (was_skipped(record, name))
         return not_measured(name);
-    if (!(path = region_record_find_open(record, name)) && !(path = find_cut_off(record, name)))
+    if (!(path = region_find_open(record->open, name)) && !(path = find_cut_off(record, name)))
         return unmatched(record, FAULT_UNMATCHED_READ, name);
-    if (path->entry->extremes || (path->readings >= region_settings.calls && path->readings >= LEAST_READINGS)) {
+    if (!has_room_for_read(record, path)) {
         path->entry->faults[FAULT_READS_DROPPED]++;
         return PAPI_OK;
     }
-    reading = upkeep_allocate(record, sizeof *reading + size_of_rows(RESULT_ROWS));
-    if (!reading) {
+    if (!(read = upkeep_allocate(record, sizeof *read + size_of_values(record)))) {
         path->entry->faults[FAULT_READS_DROPPED]++;
         return fail_no_memory();
     }
-    region_counters_sample(&record->counters);
-    region_result_between(&record->counters, path->start, reading->result);
-    *path->next_reading = reading;
-    path->next_reading = &reading->next;
-    path->readings++;
+    region_samples_take(samples);
+    region_call_so_far(path, samples->columns, samples->width, samples->now, read->values);
+    read->ticks = region_call_ticks(path, samples->now_ticks);
+    *path->next_read = read;
+    path->next_read = &read->next;
+    path->reads++;
     return PAPI_OK;
 }
 
 void region_record_stop(struct region_record *record)
 {
-    if (!record->counters.running)
+    struct own_work work;
+
+    if (!record->samples.running)
         return;
-    region_counters_sample(&record->counters);
+    work = upkeep_begin(record);
     for (struct region_path *path = record->open; path->parent; path = path->parent)
         path->entry->faults[FAULT_INTERRUPTED]++;
-    region_counters_stop(&record->counters);
+    region_samples_stop(&record->samples);
+    upkeep_end(record, work, STRETCH_NOTHING);
 }
 
 void region_record_close(struct region_record *record)
 {
     if (record->open->parent) {
-        region_counters_sample(&record->counters);
+        region_samples_take(&record->samples);
         cut_off_inside(record, NULL);
     }
     while (record->cut_off)
         settle(record, record->cut_off, FAULT_LEFT_OPEN);
-    region_counters_stop(&record->counters);
+    region_samples_stop(&record->samples);
 }

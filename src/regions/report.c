@@ -1,287 +1,219 @@
 #include "regions/report.h"
 
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "os/clock.h"
-#include "os/kernel.h"
-#include "os/machine.h"
-#include "os/utf8.h"
+#include "regions/entries.h"
 
-enum { COMMAND_SIZE = 4096, KEY_SIZE = 32, MILLION = 1000000 };
+enum { REPORT_FORMAT = 2 };
 
-static const char *const fault_names[REGION_FAULTS] = {
-    [FAULT_LEFT_OPEN] = "left_open",         [FAULT_CROSSED] = "crossed",
-    [FAULT_INTERRUPTED] = "interrupted",     [FAULT_READS_DROPPED] = "reads_dropped",
-    [FAULT_UNMATCHED_END] = "unmatched_end", [FAULT_UNMATCHED_READ] = "unmatched_read",
-    [FAULT_BAD_NAME] = "bad_name",           [FAULT_LOST] = "lost",
-};
-
-/* Only whole numbers are printed, so the program's locale changes nothing. */
-struct writer {
-    FILE *stream;
-    int depth;
-    bool empty;                      /* the innermost object or array */
-    bool counted[MAX_REGION_EVENTS]; /* in some entry */
-};
-
-static void write_text(struct writer *out, const char *text)
+static void put_if_any(struct json_output *out, const char *key, const char *text)
 {
-    fputc('"', out->stream);
-    while (*text) {
-        size_t length = utf8_character_length(text);
+    if (text && *text)
+        json_put_text(out, key, text);
+}
 
-        /* The other two bytes of U+FFFD are then no character either. */
-        if (length == 0 || strncmp(text, UTF8_REPLACEMENT, 3) == 0) {
-            fprintf(out->stream, UTF8_REPLACEMENT "%02X", (unsigned char)*text);
-            length = 1;
-        } else if (*text == '"' || *text == '\\') {
-            fprintf(out->stream, "\\%c", *text);
-        } else if ((unsigned char)*text < ' ') {
-            fprintf(out->stream, "\\u%04x", *text);
-        } else {
-            fwrite(text, 1, length, out->stream);
-        }
-        text += length;
+static void put_flag(struct json_output *out, const char *key, bool is_set)
+{
+    put_if_any(out, key, is_set ? "yes" : NULL);
+}
+
+/* folder.c looks for these near the start. */
+static void put_identity(struct json_output *out, const struct launch *launch)
+{
+    json_put_whole(out, "tally_format", REPORT_FORMAT);
+    json_put_text(out, "run", launch->run);
+    json_put_whole(out, "rank", launch->rank);
+    if (launch->ranks)
+        json_put_whole(out, "ranks", launch->ranks);
+    json_put_text(out, "process", launch->process);
+    json_put_text(out, "started", launch->started);
+    json_put_text(out, "host", launch->host);
+    json_put_whole(out, "pid", launch->pid);
+    put_flag(out, "copy", launch->is_copy);
+}
+
+static void put_program(struct json_output *out, const struct region_report *report)
+{
+    const struct region_view *view = report->view;
+    const struct region_settings *settings = view->process->settings;
+
+    json_open_line(out, "command", '[');
+    for (size_t at = 0; at < settings->command_size; at += strlen(settings->command + at) + 1)
+        json_put_text(out, NULL, settings->command + at);
+    json_close(out);
+    json_put_whole(out, "time_origin_nsec", view->process->clock.unix_origin_nsec);
+    put_if_any(out, "cut_short", report->cut_short);
+    if (report->exit_status != NO_EXIT_STATUS)
+        json_put_whole(out, "exit_status", report->exit_status);
+    put_if_any(out, "region_scope", settings->counts_process ? "process" : NULL);
+    if (view->has_entries && view->unwatched_cpu_ns > 0) {
+        json_open_line(out, "unwatched", '{');
+        json_put_whole(out, "cpu_nsec", view->unwatched_cpu_ns);
+        json_put_whole(out, "process_cpu_nsec", view->cpu_ns);
+        json_close(out);
     }
-    fputc('"', out->stream);
+    json_open(out, "notes", '[');
+    put_if_any(out, NULL, report->note);
+    put_if_any(out, NULL, settings->events.metric_fault);
+    json_close(out);
 }
 
-/* key is NULL in an array. */
-static void begin_member(struct writer *out, const char *key)
+static void put_machine(struct json_output *out, const struct region_settings *settings)
 {
-    fprintf(out->stream, "%s\n%*s", out->empty ? "" : ",", 2 * out->depth, "");
-    out->empty = false;
-    if (key) {
-        write_text(out, key);
-        fputc(':', out->stream);
-    }
-}
-
-static void put_text(struct writer *out, const char *key, const char *text)
-{
-    begin_member(out, key);
-    write_text(out, text);
-}
-
-static void put_number(struct writer *out, const char *key, long long number)
-{
-    begin_member(out, key);
-    fprintf(out->stream, "\"%lld\"", number);
-}
-
-static void open_member(struct writer *out, const char *key, char bracket)
-{
-    begin_member(out, key);
-    fputc(bracket, out->stream);
-    out->depth++;
-    out->empty = true;
-}
-
-static void open_numbered(struct writer *out, long long number)
-{
-    char key[KEY_SIZE];
-
-    snprintf(key, sizeof key, "%lld", number);
-    open_member(out, key, '{');
-}
-
-static void close_member(struct writer *out, char bracket)
-{
-    out->depth--;
-    if (!out->empty)
-        fprintf(out->stream, "\n%*s", 2 * out->depth, "");
-    fputc(bracket, out->stream);
-    out->empty = false;
-}
-
-static void put_command(struct writer *out)
-{
-    char words[COMMAND_SIZE];
-    ssize_t size = kernel_read_file("/proc/self/cmdline", words, sizeof words);
-
-    open_member(out, "command", '[');
-    for (ssize_t at = 0; at < size; at += (ssize_t)strlen(words + at) + 1)
-        put_text(out, NULL, words + at);
-    close_member(out, ']');
-}
-
-static void put_header(struct writer *out, const struct launch *launch)
-{
-    char version[KEY_SIZE];
-    struct cpu_model cpu;
+    bool user = settings->domain & PAPI_DOM_USER, kernel = settings->domain & PAPI_DOM_KERNEL;
+    char version[32];
 
     snprintf(version, sizeof version, "%d.%d.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION), PAPI_VERSION_MINOR(PAPI_VERSION),
              PAPI_VERSION_REVISION(PAPI_VERSION), PAPI_VERSION_INCREMENT(PAPI_VERSION));
-    machine_cpu(&cpu);
-    put_text(out, "papi_version", version);
-    put_text(out, "cpu_info", cpu.name);
-    put_number(out, "max_cpu_rate_mhz", machine_max_mhz());
-    put_number(out, "min_cpu_rate_mhz", clock_min_mhz());
-    put_number(out, "tally_format", 1);
-    put_text(out, "run", launch->run); /* folder.c looks for it near the start */
-    put_number(out, "rank", launch->rank);
-    if (launch->ranks)
-        put_number(out, "ranks", launch->ranks);
-    put_text(out, "host", launch->host);
-    put_number(out, "pid", getpid());
-    put_text(out, "started", launch->started);
-    put_command(out);
+    if (settings->domain > 0)
+        json_put_text(out, "domain", user && kernel ? "all" : kernel ? "kernel" : "user");
+    json_put_text(out, "papi_version", version);
+    json_put_text(out, "cpu_info", settings->cpu.name);
+    json_put_whole(out, "max_cpu_rate_mhz", settings->max_mhz);
+    json_put_whole(out, "min_cpu_rate_mhz", settings->min_mhz);
 }
 
-static void put_definitions(struct writer *out)
+static void put_type(struct json_output *out, const struct event_type *type)
 {
-    open_member(out, "event_definitions", '{');
-    for (int i = 0; i < region_settings.event_count; i++) {
-        const struct region_event *event = &region_settings.events[i];
-
-        open_member(out, event->key, '{');
-        put_text(out, "component", event->component_name);
-        put_text(out, "type", event->instant ? "instant" : "delta");
-        if (event->units[0])
-            put_text(out, "units", event->units);
-        if (event->multiplexed)
-            put_text(out, "multiplexed", "yes");
-        if (event->failed)
-            put_text(out, "error", event->error ? event->error : "out of memory");
-        close_member(out, '}');
-    }
-    close_member(out, '}');
+    json_put_text(out, "component", type->component_name);
+    if (type->kind != PAPIX_KIND_RATIO)
+        json_put_text(out, "type", type->kind == PAPIX_KIND_LEVEL ? "instant" : "delta");
+    json_put_text(out, "kind", kind_name(type->kind));
+    json_put_text(out, "scope", scope_name(type->scope));
+    if (type->number != PAPI_DATATYPE_INT64)
+        json_put_text(out, "number", type->number == PAPI_DATATYPE_FP64 ? "floating" : "unsigned");
+    put_if_any(out, "units", type->unit);
+    put_flag(out, "tied", type->is_tied);
 }
 
-static bool has_value(const long long *result, int slot)
+static void put_definitions(struct json_output *out, const struct region_view *view)
 {
-    return slot < SLOT_EVENTS || region_result_coverage(result, slot - SLOT_EVENTS) > 0;
-}
+    json_open(out, "event_definitions", '{');
+    json_keep(out);
+    for (int i = 0; i < view->width; i++) {
+        const struct region_column *column = &view->columns[i];
 
-static void put_readings(struct writer *out, const struct region_reading *reading, int slot)
-{
-    for (long long number = 1; reading; reading = reading->next, number++) {
-        char key[KEY_SIZE];
-
-        snprintf(key, sizeof key, "read_%lld", number);
-        if (has_value(reading->result, slot))
-            put_number(out, key, region_result_value(reading->result, slot));
-    }
-}
-
-static void put_value(struct writer *out, const char *key, const struct region_entry *entry, int slot)
-{
-    bool counted = has_value(entry->result, slot);
-    long long value = counted ? region_result_value(entry->result, slot) : 0;
-
-    if (counted && !entry->extremes && !entry->readings) {
-        put_number(out, key, value);
-        return;
-    }
-    open_member(out, key, '{');
-    put_number(out, "region_value", value);
-    if (!counted) {
-        put_text(out, "counted", "no");
-    } else if (entry->extremes) {
-        put_number(out, "min", entry->extremes[slot].least);
-        put_number(out, "max", entry->extremes[slot].greatest);
-    } else {
-        put_readings(out, entry->readings, slot);
-    }
-    close_member(out, '}');
-}
-
-static void put_entry(struct writer *out, const struct region_entry *entry)
-{
-    open_numbered(out, entry->id);
-    put_text(out, "name", entry->path->name);
-    put_number(out, "parent_region_id", entry->parent_id);
-    if (entry->extremes)
-        put_number(out, "region_count", entry->calls);
-    put_value(out, "cycles", entry, SLOT_CYCLES);
-    put_value(out, "real_time_nsec", entry, SLOT_NSEC);
-    for (int event = 0; event < region_settings.countable; event++)
-        if (out->counted[event])
-            put_value(out, region_settings.events[event].key, entry, slot_of(ROW_COUNT, event));
-    close_member(out, '}');
-}
-
-static void put_coverage(struct writer *out, const struct region_entry *entry)
-{
-    bool opened = false;
-
-    for (int event = 0; event < region_settings.countable; event++) {
-        double coverage = region_result_coverage(entry->result, event);
-        int millionths = (int)(coverage * MILLION);
-
-        if (coverage == 1)
+        if (!view->is_counted[i])
             continue;
-        if (!opened)
-            open_numbered(out, entry->id);
-        opened = true;
-        begin_member(out, region_settings.events[event].key);
-        fprintf(out->stream, "\"0.%06d\"", millionths + (millionths == 0 && coverage > 0));
+        json_open_line(out, column->key, '{');
+        put_type(out, &column->type);
+        put_flag(out, "multiplexed", column->multiplexed);
+        put_flag(out, "term", column->is_term);
+        put_if_any(out, "error", column->error);
+        json_close(out);
     }
-    if (opened)
-        close_member(out, '}');
+    json_close(out);
 }
 
-static void put_fault(struct writer *out, int kind, long long count, const struct region_entry *entry, const char *name)
+const char *region_report_why_uncounted(const struct region_view *view, int column)
 {
-    if (count == 0)
-        return;
-    open_member(out, NULL, '{');
-    put_text(out, "kind", fault_names[kind]);
-    if (entry)
-        put_number(out, "region_id", entry->id);
-    if (name)
-        put_text(out, "name", name);
-    put_number(out, "count", count);
-    close_member(out, '}');
+    const struct region_column *event = &view->columns[column];
+
+    if (view->is_counted[column] || !view->has_entries)
+        return NULL;
+    if (event->error || event->awaited)
+        return event->error ? event->error : event->awaited;
+    if (event->type.is_tied)
+        return "it is tied to a CPU or a kind of core on which no region ran";
+    if (event->multiplexed)
+        return "no region lasted until its turn on a counter; list fewer events, or mark longer regions";
+    return "it could not be read in any region";
 }
 
-static void put_faults(struct writer *out, const struct region_record *record)
+/* The first of its terms that has no count, or -1. */
+static int uncounted_term(const struct region_view *view, const struct region_ratio *ratio)
 {
-    open_member(out, "faults", '[');
-    for (const struct region_entry *entry = record->entries; entry; entry = entry->next)
-        for (int kind = 0; kind < ENTRY_FAULTS; kind++)
-            put_fault(out, kind, entry->faults[kind], entry, NULL);
-    for (const struct region_stray *stray = record->strays; stray; stray = stray->next)
-        put_fault(out, (int)stray->kind, stray->count, NULL, stray->name);
-    for (int kind = 0; kind < REGION_FAULTS; kind++)
-        put_fault(out, kind, record->faults[kind], NULL, NULL);
-    close_member(out, ']');
+    for (int i = 0; i < ratio->term_count; i++)
+        if (!view->is_counted[ratio->terms[i]])
+            return ratio->terms[i];
+    return -1;
 }
 
-static void put_thread(struct writer *out, const struct region_thread *thread, long long number)
+static void put_ratios(struct json_output *out, const struct region_view *view)
 {
-    open_numbered(out, number);
-    put_number(out, "tid", thread->tid);
-    open_member(out, "regions", '{');
-    for (const struct region_entry *entry = thread->record.entries; entry; entry = entry->next)
-        if (entry->calls > 0) /* else a signal handler called exit in the middle of its begin */
-            put_entry(out, entry);
-    close_member(out, '}');
-    open_member(out, "coverage", '{');
-    for (const struct region_entry *entry = thread->record.entries; entry; entry = entry->next)
-        put_coverage(out, entry);
-    close_member(out, '}');
-    put_faults(out, &thread->record);
-    close_member(out, '}');
+    json_open(out, "ratio_definitions", '{');
+    for (const struct region_ratio *ratio = view->process->settings->events.ratios; ratio; ratio = ratio->next) {
+        if (uncounted_term(view, ratio) >= 0)
+            continue;
+        json_open_line(out, ratio->name, '{');
+        put_type(out, &ratio->type);
+        json_put_text(out, "formula", ratio->formula);
+        json_open(out, "terms", '[');
+        for (int i = 0; i < ratio->term_count; i++)
+            json_put_text(out, NULL, view->columns[ratio->terms[i]].key);
+        json_close(out);
+        json_close(out);
+    }
+    json_close(out);
 }
 
-void region_report_write(FILE *stream, const struct region_thread *threads, const struct launch *launch)
+static void put_error(struct json_output *out, const char *key, const char *reason)
 {
-    struct writer out = {.stream = stream, .depth = 1, .empty = true};
+    json_open_line(out, key, '{');
+    put_if_any(out, "error", reason);
+    json_close(out);
+}
+
+static void put_uncounted(struct json_output *out, const struct region_view *view)
+{
+    const struct region_events *events = &view->process->settings->events;
+
+    json_open(out, "uncounted_events", '{');
+    for (const struct region_refusal *refusal = events->refusals; refusal; refusal = refusal->next)
+        put_error(out, refusal->name, refusal->reason);
+    for (int i = 0; i < view->width; i++)
+        if (!view->columns[i].is_term)
+            put_error(out, view->columns[i].key, region_report_why_uncounted(view, i));
+    for (const struct region_ratio *ratio = events->ratios; ratio; ratio = ratio->next)
+        if (uncounted_term(view, ratio) >= 0)
+            put_error(out, ratio->name, region_report_why_uncounted(view, uncounted_term(view, ratio)));
+    json_close(out);
+}
+
+static void put_metrics(struct json_output *out, const struct region_events *events)
+{
+    static const char separators[] = ",; \t\r\n\"'";
+
+    put_if_any(out, "metric_definitions", events->metric_definitions);
+    json_open_line(out, "metric_groups", '[');
+    for (const char *at = events->metric_groups; at && *(at += strspn(at, separators)); at += strcspn(at, separators))
+        json_put_part(out, NULL, at, strcspn(at, separators));
+    json_close(out);
+}
+
+static void put_threads(struct json_output *out, const struct region_view *view)
+{
     long long number = 0;
 
-    for (const struct region_thread *thread = threads; thread; thread = thread->next)
-        for (const struct region_entry *entry = thread->record.entries; entry; entry = entry->next)
-            for (int event = 0; event < region_settings.countable; event++)
-                out.counted[event] |= region_result_coverage(entry->result, event) > 0;
-    fputc('{', stream);
-    put_header(&out, launch);
-    put_definitions(&out);
-    open_member(&out, "threads", '{');
-    for (const struct region_thread *thread = threads; thread; thread = thread->next)
-        put_thread(&out, thread, number++);
-    close_member(&out, '}');
-    close_member(&out, '}');
-    fputc('\n', stream);
+    json_open_line(out, "trace_events", '[');
+    for (int i = 0; view->process->settings->trace_bytes && i < view->width; i++)
+        if (view->is_counted[i])
+            json_put_text(out, NULL, view->columns[i].key);
+    json_close(out);
+    json_open(out, "threads", '{');
+    json_keep(out);
+    for (const struct region_thread *thread = view->threads; thread; thread = thread->next_shown) {
+        json_open_numbered(out, number++, false);
+        region_write_thread(out, view, thread);
+        json_close(out);
+    }
+    json_close(out);
+}
+
+int region_report_write(int file, const void *report)
+{
+    static struct json_output out;
+    const struct region_view *view = ((const struct region_report *)report)->view;
+
+    json_output_begin(&out, file);
+    put_identity(&out, &view->process->launch);
+    put_program(&out, report);
+    put_machine(&out, view->process->settings);
+    put_definitions(&out, view);
+    put_ratios(&out, view);
+    put_uncounted(&out, view);
+    put_metrics(&out, &view->process->settings->events);
+    put_threads(&out, view);
+    return json_output_end(&out);
 }

@@ -1,258 +1,220 @@
 #include "regions/settings.h"
 
 #include <limits.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "api/implicit.h"
-#include "definitions/text_file.h"
+#include "definitions/text.h"
+#include "os/clock.h"
 #include "os/error.h"
+#include "os/kernel.h"
+#include "regions/memory.h"
+#include "regions/messages.h"
 
-enum { DEFAULT_CALLS = 1000, DEFAULT_EVENTS = 5 };
+enum {
+    DEFAULT_CALLS = 1000,
+    DEFAULT_TRACE_MB = 32,
+    DEFAULT_CHECKPOINT_SECONDS = 10,
+    BYTES_FOR_SINGLE_CALLS = 12000000, /* of a report */
+    MILLISECOND = 1000000,
+    MOST_WAIT_MS = 2000
+};
+#define SECOND 1000000000LL
 
-/* Few, so that the program's own sets still find counters. A software event would make each read a system call. */
-static const char *const hardware_defaults[] = {"PAPI_TOT_INS", "PAPI_TOT_CYC", NULL};
-static const char *const software_defaults[] = {"perf::TASK-CLOCK", "perf::PAGE-FAULTS", "perf::CONTEXT-SWITCHES",
-                                                NULL};
+_Atomic(const struct region_settings *) region_settings;
+_Atomic(struct region_plan *) region_plan;
 
-struct region_settings region_settings;
+static atomic_int is_being_read;
 
-void region_say(const char *level, const char *format, ...)
+/* A variable's value without the blanks around it; empty if it is not set. */
+static struct span value_of(const char *variable)
 {
-    char text[ERROR_SIZE];
-    va_list arguments;
+    const char *text = getenv(variable);
+    struct span value = {text ? text : "", NULL};
 
-    if (!region_settings.verbose)
-        return;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    printf("PAPI-HL %s: %s\n", level, text);
+    value.start += strspn(value.start, " \t\r\n");
+    value.end = value.start + strlen(value.start);
+    while (value.end > value.start && strchr(" \t\r\n", value.end[-1]))
+        value.end--;
+    return value;
 }
 
-void region_warn(const char *format, ...)
+static bool says_off(struct span value)
 {
-    char text[ERROR_SIZE];
-    atomic_bool given = false;
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    warn_once(&given, "%s", text);
+    return span_is(value, "0") || span_is(value, "no") || span_is(value, "off") || span_is(value, "false");
 }
 
-void region_event_failed(struct region_event *event, const char *reason)
+static bool is_on(const char *variable, bool by_default)
 {
-    if (atomic_exchange(&event->failed, true))
-        return;
-    event->error = strdup(reason);
-    region_warn("regions do not count %s: %s", event->name, reason);
-    region_say("Warning", "%s is not counted: %s", event->name, reason);
+    struct span value = value_of(variable);
+
+    return span_length(value) == 0 ? by_default : !says_off(value);
 }
 
-static int look_up(struct region_event *event)
+/* A number with a decimal point or comma, times `unit`; or -1. strtod would follow the program's locale. */
+static long long number_in(struct span value, long long unit)
 {
-    struct measure_plan *plan = &region_settings.plan;
-    PAPIX_description_t description = {.size = sizeof description};
-    int code, index;
+    long long whole = 0, part = 0, weight = unit;
+    const char *at = value.start;
 
-    if (PAPI_event_name_to_code(event->name, &code) == PAPI_OK && PAPIX_describe_event(code, &description) == PAPI_OK &&
-        description.kind == PAPIX_KIND_RATIO)
-        return fail(PAPI_EINVAL, "its formula gives a rate or a ratio, not a count; list its terms instead");
-    if ((index = plan_add(plan, event->name)) < 0)
-        return index;
-    if (plan->counter_count == region_settings.countable)
-        return fail(PAPI_EINVAL, "it is already counted as %s", plan->counters[plan->events[index].counters[0]].name);
-    event->component = description.component;
-    event->instant = description.kind == PAPIX_KIND_LEVEL;
-    memcpy(event->component_name, plan->events[index].type.component_name, sizeof event->component_name);
-    memcpy(event->units, plan->events[index].type.unit, sizeof event->units);
-    return PAPI_OK;
+    for (; at < value.end && is_digit(*at); at++)
+        whole = whole < LLONG_MAX / 20 / unit ? whole * 10 + (*at - '0') : LLONG_MAX / 2 / unit;
+    if (unit > 1 && at < value.end && (*at == '.' || *at == ','))
+        for (at++; at < value.end && is_digit(*at); at++)
+            part += (*at - '0') * (weight /= 10);
+    return at == value.end ? whole * unit + part : -1;
 }
 
-static bool cut_suffix(char *name, const char *suffix)
+static long long amount_in(const char *variable, long long unit, long long by_default, const char *what)
 {
-    char *last = strrchr(name, '=');
+    struct span value = value_of(variable);
+    long long amount = says_off(value) ? 0 : number_in(value, unit);
 
-    if (!last || strcasecmp(last, suffix) != 0)
-        return false;
-    *last = '\0';
-    return true;
+    if (amount < 0)
+        region_warn("%s is '%.*s', not %s; it is ignored", variable, QUOTED(value), what);
+    return amount < 0 || span_length(value) == 0 ? by_default : amount;
 }
 
-/* An entry has these keys of its own. */
-static const char *key_for(const char *name)
+static bool counts_process(void)
 {
-    static const char *const taken[] = {"perf::name", "perf::parent_region_id", "perf::region_count", "perf::cycles",
-                                        "perf::real_time_nsec"};
+    struct span value = value_of("PAPI_HL_SCOPE");
 
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
-        if (strcmp(name, taken[i] + strlen("perf::")) == 0)
-            return taken[i];
-    return name;
+    if (span_length(value) > 0 && !span_is(value, "process") && !span_is(value, "thread"))
+        region_warn("PAPI_HL_SCOPE is '%.*s', not 'thread' or 'process'; regions count their own thread",
+                    QUOTED(value));
+    return span_is(value, "process");
 }
 
-static bool is_listed(const char *key)
+static void warn_if_withheld(const char *variable)
 {
-    for (int i = 0; i < region_settings.event_count; i++)
-        if (strcmp(region_settings.events[i].key, key) == 0)
-            return true;
-    return false;
+    if (getenv(variable) && !secure_getenv(variable))
+        region_warn("%s is ignored, because the program runs with privileges that its user lacks", variable);
 }
 
-/* Takes in the event that stands just past the end of the list, and moves it to its place. */
-static void accept_newest(void)
+static const char *output_directory(void)
 {
-    struct region_event *events = region_settings.events, newest;
-    int last = region_settings.event_count++, position;
-
-    if (events[last].component < 0)
-        return;
-    memcpy(&newest, &events[last], sizeof newest);
-    position = region_settings.countable++;
-    memmove(&events[position + 1], &events[position], (size_t)(last - position) * sizeof newest);
-    memcpy(&events[position], &newest, sizeof newest);
-}
-
-/* An event that nobody asked for is left out in silence if it cannot be counted. */
-static int add_event(const char *text, size_t length, bool asked_for)
-{
-    struct region_event *event = &region_settings.events[region_settings.event_count];
-    bool instant, delta;
-
-    memset(event, 0, sizeof *event);
-    if (!(event->name = strndup(text, length)))
-        return fail_no_memory();
-    instant = cut_suffix(event->name, "=instant");
-    delta = cut_suffix(event->name, "=delta");
-    event->key = key_for(event->name);
-    event->component = -1;
-    if (!is_listed(event->key)) {
-        if (look_up(event) != PAPI_OK && asked_for)
-            region_event_failed(event, error_text());
-    }
-    event->instant = instant || (event->instant && !delta);
-    if (event->component >= 0 || event->failed)
-        accept_newest();
-    else
-        free(event->name);
-    return PAPI_OK;
-}
-
-static int add_listed(const char *text)
-{
-    struct span list = {text, text + strlen(text)}, name;
-    int status = PAPI_OK;
-
-    for (int listed = 0; status == PAPI_OK && event_list_take(&list, &name) != 0; listed++) {
-        if (listed == MAX_REGION_EVENTS) {
-            region_warn("regions count only the first %d events of PAPI_EVENTS", listed);
-            break;
-        }
-        status = add_event(name.start, span_length(name), true);
-    }
-    return status;
-}
-
-static int add_if_none(const char *const *names)
-{
-    int status = PAPI_OK;
-
-    if (region_settings.countable > 0)
-        return PAPI_OK;
-    for (; status == PAPI_OK && *names; names++)
-        status = add_event(*names, strlen(*names), false);
-    return status;
-}
-
-static int choose_events(void)
-{
-    const char *list = getenv("PAPI_EVENTS");
-    size_t most = list ? strnlen(list, MAX_REGION_EVENTS) : 0;
-    bool hushed = implicit_hush(true);
-    int status;
-
-    region_settings.events = calloc(most + DEFAULT_EVENTS, sizeof *region_settings.events);
-    status = region_settings.events ? add_listed(list ? list : "") : fail_no_memory();
-    if (status == PAPI_OK)
-        status = add_if_none(hardware_defaults);
-    if (status == PAPI_OK)
-        status = add_if_none(software_defaults);
-    if (status == PAPI_OK && region_settings.countable == 0)
-        region_warn("regions measure only time: %s", error_text());
-    implicit_hush(hushed);
-    plan_finish(&region_settings.plan);
-    return status;
-}
-
-static long long calls_to_keep(void)
-{
-    const char *text = getenv("PAPI_HL_CALLS");
-    char *end;
-    long long calls;
-
-    if (!text || !*text)
-        return DEFAULT_CALLS;
-    if (strcasecmp(text, "all") == 0)
-        return LLONG_MAX;
-    calls = strtoll(text, &end, 10);
-    if (!*end && calls >= 0)
-        return calls;
-    region_warn("PAPI_HL_CALLS is '%s', not a whole number or 'all'; using %d", text, DEFAULT_CALLS);
-    return DEFAULT_CALLS;
-}
-
-static char *output_directory(void)
-{
-    const char *given = secure_getenv("PAPI_OUTPUT_DIRECTORY");
+    const char *given = secure_getenv("PAPI_OUTPUT_DIRECTORY"), *kept = NULL;
     char *current, *path;
 
     if (given && given[0] == '/')
-        return strdup(given);
+        return region_memory_for_text(given, strlen(given));
     current = getcwd(NULL, 0);
-    if (!given || !*given)
-        return current ? current : strdup(".");
-    if (asprintf(&path, "%s/%s", current ? current : ".", given) < 0)
-        path = NULL;
-    free(current);
-    return path;
-}
-
-static void forget(void)
-{
-    for (int i = 0; i < region_settings.event_count; i++) {
-        free(region_settings.events[i].name);
-        free(region_settings.events[i].error);
+    given = given ? given : "";
+    if (asprintf(&path, "%s%s%s", current ? current : ".", *given ? "/" : "", given) >= 0) {
+        kept = region_memory_for_text(path, strlen(path));
+        free(path);
     }
-    free(region_settings.events);
-    plan_destroy(&region_settings.plan);
-    free(region_settings.directory);
-    region_settings = (struct region_settings){0};
+    free(current);
+    return kept;
 }
 
-int region_settings_read(void)
+/* As many entries as fill the bytes that a report may spend on them. A name's length is a guess. */
+static long long entries_in_budget(const struct region_events *events)
 {
+    enum { ENTRY_BYTES = 150, VALUE_BYTES = 16 };
+    long long bytes = ENTRY_BYTES;
+
+    for (int i = 0; i < events->column_count; i++)
+        bytes += (long long)(strlen(events->columns[i].key) + VALUE_BYTES) * (events->column_count > 4 ? 2 : 1);
+    return BYTES_FOR_SINGLE_CALLS / bytes;
+}
+
+static void read_calls(struct region_settings *settings)
+{
+    settings->calls = span_is(value_of("PAPI_HL_CALLS"), "all")
+                          ? LLONG_MAX
+                          : amount_in("PAPI_HL_CALLS", 1, -1, "a whole number or 'all'");
+    settings->entry_budget = settings->calls < 0 ? entries_in_budget(&settings->events) : LLONG_MAX;
+    settings->calls = settings->calls < 0 ? DEFAULT_CALLS : settings->calls;
+}
+
+static void describe_machine(struct region_settings *settings)
+{
+    ssize_t size = kernel_read_file("/proc/self/cmdline", settings->command, sizeof settings->command);
+
+    settings->command_size = size > 0 ? (size_t)size : 0;
+    settings->domain = PAPI_get_opt(PAPI_DEFDOM, NULL);
+    machine_cpu(&settings->cpu);
+    settings->max_mhz = machine_max_mhz();
+    settings->min_mhz = clock_min_mhz();
+}
+
+static int read_all(struct region_settings *settings, struct region_plan **plan)
+{
+    const long long megabyte = 1000000;
     int status;
 
-    region_settings = (struct region_settings){
-        .calls = calls_to_keep(),
-        .directory = output_directory(),
-        .multiplex = getenv("PAPI_MULTIPLEX") != NULL,
-        .plan.fitting = getenv("PAPI_MULTIPLEX") ? FIT_MULTIPLEX : FIT_OR_MULTIPLEX,
-        .print_report = getenv("PAPI_REPORT") != NULL,
-        .verbose = getenv("PAPI_HL_VERBOSE") != NULL,
-    };
-    status = region_settings.directory ? choose_events() : fail_no_memory();
-    if (status != PAPI_OK) {
-        forget();
+    region_set_verbose(is_on("PAPI_HL_VERBOSE", false));
+    warn_if_withheld("PAPI_OUTPUT_DIRECTORY");
+    warn_if_withheld("PAPI_METRICS_FILE");
+    settings->counts_process = counts_process();
+    settings->takes_signals = is_on("PAPI_HL_SIGNALS", true);
+    settings->prints_report = is_on("PAPI_REPORT", false);
+    settings->flush_ns = amount_in("PAPI_HL_FLUSH", SECOND, 0, "a number of seconds");
+    settings->checkpoint_ns =
+        amount_in("PAPI_HL_CHECKPOINT", SECOND, DEFAULT_CHECKPOINT_SECONDS * SECOND, "a number of seconds");
+    if (is_on("PAPI_HL_TRACE", false))
+        settings->trace_bytes = amount_in("PAPI_HL_TRACE_MB", megabyte, DEFAULT_TRACE_MB * megabyte, "a number");
+    if (!(settings->directory = output_directory()))
+        return fail_no_memory();
+    status = region_events_choose(&settings->events, is_on("PAPI_MULTIPLEX", false) ? FIT_MULTIPLEX : FIT_OR_MULTIPLEX,
+                                  settings->counts_process ? PLACE_PROCESS : PLACE_THREAD, plan);
+    if (status != PAPI_OK)
         return status;
-    }
-    for (int i = 0; i < region_settings.countable; i++)
-        region_say("Info", "counting %s", region_settings.events[i].name);
+    read_calls(settings);
+    describe_machine(settings);
     return PAPI_OK;
+}
+
+static int read_and_publish(void)
+{
+    struct region_plan *plan, *none = NULL;
+    struct region_settings *settings;
+    int status = implicit_init(PAPI_HIGH_LEVEL_INITED);
+
+    if (status < 0)
+        return status;
+    region_memory_prepare();
+    if (!(settings = region_memory_for_settings(sizeof *settings)))
+        return fail_no_memory();
+    if ((status = read_all(settings, &plan)) != PAPI_OK)
+        return status;
+    if (atomic_compare_exchange_strong(&region_plan, &none, plan)) {
+        region_events_announce(&settings->events);
+        region_settings = settings;
+    } else {
+        region_plan_free(plan);
+    }
+    return PAPI_OK;
+}
+
+/* One thread reads, and the others wait, but not for ever: the reader may need a lock that one of them holds, such as
+ * the loader's. They then read for themselves, and the first to finish wins. */
+int region_settings_read(void)
+{
+    int status = PAPI_OK;
+
+    for (int waited_ms = 0; !region_settings && status == PAPI_OK; waited_ms++) {
+        if (!region_plan && (!atomic_exchange(&is_being_read, true) || waited_ms > MOST_WAIT_MS)) {
+            bool hushed = implicit_hush(true);
+
+            status = read_and_publish();
+            implicit_hush(hushed);
+            is_being_read = false;
+        } else {
+            nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+        }
+    }
+    return status;
+}
+
+/* Another thread may have been reading at the fork. */
+void region_settings_note_fork(void)
+{
+    is_being_read = false;
+    if (!region_settings)
+        region_plan = NULL;
 }

@@ -1,50 +1,38 @@
-/* What the environment asks of the region calls. It is read once, at the first of them. */
+/* What the environment asks of the region calls, and what a report says of the machine. It is read once, at the first
+ * call, and forked children inherit it. */
 #ifndef REGIONS_SETTINGS_H
 #define REGIONS_SETTINGS_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
+#include "os/machine.h"
+#include "regions/events.h"
 
-#include "arch/arch.h"
-#include "measure/plan.h"
-
-enum { MAX_REGION_EVENTS = 512 };
-
-struct region_event {
-    char *name;
-    const char *key; /* in the report */
-    char component_name[PAPI_MIN_STR_LEN];
-    char units[PAPI_MIN_STR_LEN];
-    int component; /* -1 for an event that cannot be counted */
-    bool instant;
-
-    /* Any thread may find these out while it opens its sets. */
-    atomic_bool multiplexed;
-    atomic_bool failed;
-    _Atomic(char *) error;
-};
+enum { COMMAND_SIZE = 4096 };
 
 struct region_settings {
-    struct region_event *events; /* the countable ones first, as the plan's counters */
-    struct measure_plan plan;
-    int event_count, countable;
-    long long calls; /* of each region that get an entry of their own */
-    char *directory; /* absolute, so that the program may change its own */
-    bool multiplex, print_report, verbose;
+    struct region_events events;
+    const char *directory;   /* absolute, so that the program may change its own */
+    long long calls;         /* of each path that may get an entry of their own */
+    long long entry_budget;  /* such entries, and reads, in the whole process */
+    long long trace_bytes;   /* 0 for no trace */
+    long long checkpoint_ns; /* when the first is due; 0 for none */
+    long long flush_ns;      /* 0 for no thread that writes reports */
+    bool counts_process;     /* PAPI_HL_SCOPE=process */
+    bool takes_signals, prints_report;
+
+    int domain, max_mhz, min_mhz;
+    struct cpu_model cpu;
+    size_t command_size;
+    char command[COMMAND_SIZE]; /* words, each with its NUL */
 };
 
-extern struct region_settings region_settings;
+/* Both are NULL until the settings have been read. */
+extern _Atomic(const struct region_settings *) region_settings;
+extern _Atomic(struct region_plan *) region_plan;
 
-/* Needs an initialised library. It fails only for lack of memory, and may then be called again. */
+/* Initialises the library and reads the settings, unless that has been done. Call it with no lock held: it may load a
+ * vendor's library, or call a function of the program's. */
 int region_settings_read(void);
 
-/* Keeps the reason for the report and names the event on standard error, the first time only. */
-void region_event_failed(struct region_event *event, const char *reason);
-
-/* A line on standard error, unless PAPI_VERBOSE=0. */
-void region_warn(const char *format, ...) PRINTF_LIKE(1, 2);
-
-/* A line on standard output, if PAPI_HL_VERBOSE asks. level is "Info", "Warning" or "Error". */
-void region_say(const char *level, const char *format, ...) PRINTF_LIKE(2, 3);
+void region_settings_note_fork(void);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 128 * 1024, SMALLEST_PAGE = 4096 };
+#include "regions/memory.h"
+
+enum { FIRST_BLOCK = 1500, LARGEST_BLOCK = 64 * 1024, LARGEST_BATCH = 32 };
 
 struct region_block {
     struct region_block *next;
@@ -13,75 +13,57 @@ struct region_block {
     long long space[];
 };
 
-/* What the program must find as it left it. */
-struct interruption {
-    int error_number, cancel_state;
-};
-
-static bool anything_open(const struct region_record *record)
+static void advance_open_calls(struct region_record *record, enum stretch kept)
 {
-    return record->cut_off || (record->open && record->open->parent);
+    if (!record->cut_off && !(record->open && record->open->parent))
+        return;
+    region_samples_take(&record->samples);
+    for (struct region_path *path = record->open; path->parent; path = path->parent)
+        region_call_advance(path, &record->samples, kept);
+    for (struct region_path *path = record->cut_off; path; path = path->next_cut_off)
+        region_call_advance(path, &record->samples, kept);
 }
 
-static struct interruption begin_own_work(struct region_record *record)
+struct own_work upkeep_begin(struct region_record *record)
 {
-    struct interruption interruption = {.error_number = errno};
+    struct own_work work = {.error_number = errno};
 
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &interruption.cancel_state);
-    if (anything_open(record)) {
-        region_counters_sample(&record->counters);
-        memcpy(record->before_own_work, record->counters.now, (size_t)slot_of(ROW_GAPS, 0) * sizeof(long long));
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &work.cancel_state);
+    advance_open_calls(record, STRETCH_ALL);
+    return work;
+}
+
+void upkeep_end(struct region_record *record, struct own_work work, enum stretch kept)
+{
+    advance_open_calls(record, kept);
+    pthread_setcancelstate(work.cancel_state, NULL);
+    errno = work.error_number;
+}
+
+void upkeep_skip_wait(struct region_record *record, long long ticks)
+{
+    for (struct region_path *path = record->open; path->parent; path = path->parent) {
+        region_call_leave_short_route(path, record->samples.width);
+        path->since += ticks;
     }
-    return interruption;
-}
-
-static void skip_own_work(const struct region_record *record, struct region_path *path)
-{
-    for (int slot = 0; slot < slot_of(ROW_GAPS, 0); slot++)
-        path->start[slot] += record->counters.now[slot] - record->before_own_work[slot];
-}
-
-static void end_own_work(struct region_record *record, struct interruption interruption)
-{
-    if (anything_open(record)) {
-        region_counters_sample(&record->counters);
-        for (struct region_path *path = record->open; path->parent; path = path->parent)
-            skip_own_work(record, path);
-        for (struct region_path *path = record->cut_off; path; path = path->next_cut_off)
-            skip_own_work(record, path);
-    }
-    pthread_setcancelstate(interruption.cancel_state, NULL);
-    errno = interruption.error_number;
-}
-
-static void *allocate_touched(size_t size)
-{
-    volatile char *memory = calloc(1, size);
-
-    if (!memory)
-        return NULL;
-    for (size_t offset = 0; offset < size; offset += SMALLEST_PAGE)
-        memory[offset] = 0;
-    memory[size - 1] = 0;
-    return (void *)memory;
 }
 
 static bool add_block(struct region_record *record, size_t least)
 {
     size_t size = record->blocks ? 2 * record->blocks->size : FIRST_BLOCK;
-    struct interruption interruption = begin_own_work(record);
+    struct own_work work = upkeep_begin(record);
     struct region_block *block;
 
     size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
     size = size < least ? least : size;
-    block = allocate_touched(sizeof *block + size);
+    block = region_memory_for_records(sizeof *block + size);
     if (block) {
         block->next = record->blocks;
         block->size = record->free_size = size;
         record->blocks = block;
         record->free_space = (char *)block->space;
     }
-    end_own_work(record, interruption);
+    upkeep_end(record, work, STRETCH_SHARED_SOURCES);
     return block != NULL;
 }
 
@@ -95,32 +77,16 @@ void *upkeep_allocate(struct region_record *record, size_t size)
     return record->free_space - size;
 }
 
-void upkeep_grow_table(struct region_record *record)
+/* Batches keep threads from writing to the budget's cache line at every call. They start small, for short threads. */
+bool upkeep_draw(struct allowance *allowance, long long amount)
 {
-    struct interruption interruption = begin_own_work(record);
-    size_t mask = 2 * record->bucket_mask + 1;
-    struct region_path **buckets = allocate_touched((mask + 1) * sizeof(struct region_path *));
-
-    if (buckets) {
-        for (size_t i = 0; i <= record->bucket_mask; i++) {
-            for (struct region_path *path = record->buckets[i], *next; path; path = next) {
-                next = path->next_in_bucket;
-                path->next_in_bucket = buckets[path->hash & mask];
-                buckets[path->hash & mask] = path;
-            }
-        }
-        free(record->buckets);
-        record->buckets = buckets;
-        record->bucket_mask = mask;
+    if (allowance->left < amount) {
+        if (atomic_load_explicit(allowance->budget, memory_order_relaxed) <= 0)
+            return false;
+        allowance->batch += allowance->batch < LARGEST_BATCH;
+        allowance->left += allowance->batch * amount;
+        atomic_fetch_sub_explicit(allowance->budget, allowance->batch * amount, memory_order_relaxed);
     }
-    end_own_work(record, interruption);
-}
-
-void upkeep_start_counters(struct region_record *record)
-{
-    struct interruption interruption = begin_own_work(record);
-
-    region_counters_start(&record->counters);
-    region_counters_sample(&record->counters); /* the first read touches pages */
-    end_own_work(record, interruption);
+    allowance->left -= amount;
+    return true;
 }

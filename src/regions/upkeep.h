@@ -2,14 +2,24 @@
 #ifndef REGIONS_UPKEEP_H
 #define REGIONS_UPKEEP_H
 
-#include "regions/record.h"
+#include "regions/results.h"
 
-/* Zeroed memory that causes no page fault when it is used, and is never given back; or NULL. It may take samples. */
+/* What the program must find as it left it. */
+struct own_work {
+    int error_number, cancel_state;
+};
+
+/* Both may take samples. */
+struct own_work upkeep_begin(struct region_record *record);
+void upkeep_end(struct region_record *record, struct own_work work, enum stretch kept);
+
+/* Takes out the time for which the thread was kept waiting. */
+void upkeep_skip_wait(struct region_record *record, long long ticks);
+
+/* Memory as memory.h describes it, or NULL. It may take samples. */
 void *upkeep_allocate(struct region_record *record, size_t size);
 
-/* Doubles the table of paths, if memory allows. */
-void upkeep_grow_table(struct region_record *record);
-
-void upkeep_start_counters(struct region_record *record);
+/* Whether the process's budget still has that much. */
+bool upkeep_draw(struct allowance *allowance, long long amount);
 
 #endif
