@@ -309,7 +309,7 @@ papi_events_takes_512_events() {
 }
 
 a_group_adds_its_events_and_the_report_keeps_the_definitions() {
-    printf 'metric touched_mb = perf::MINOR-FAULTS / 256\n' >mine.txt
+    printf 'event touched = perf::MINOR-FAULTS\nmetric touched_mb = touched / 256\n' >mine.txt
     export PAPI_METRICS_FILE=mine.txt PAPI_HL_GROUPS=touched_mb,no_such_group
     measure +work touch=2560 -work
     expect_err 'PAPI_HL_GROUPS: .*no_such_group'

@@ -61,8 +61,8 @@ a_report_that_hangs_does_not_keep_the_program_alive() {
     touch plain_file
     mkfifo full
     exec 3<>full
-    PAPI_OUTPUT_DIRECTORY=plain_file steps names=3000 kill=15 sleep=600000 2>&3
-    expect_equal "$?" 143
+    run env PAPI_OUTPUT_DIRECTORY=plain_file sh -c 'exec steps names=3000 kill=15 sleep=600000 2>&3'
+    expect_status 143
 }
 
 a_signal_that_the_program_handles_or_ignores_is_left_to_it() {

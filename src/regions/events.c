@@ -7,6 +7,7 @@
 #include "definitions/text_file.h"
 #include "metrics/metrics.h"
 #include "os/error.h"
+#include "os/settings.h"
 #include "regions/memory.h"
 #include "regions/messages.h"
 
@@ -262,15 +263,10 @@ static int bind_counted(struct choice *choice, struct metrics *metrics)
     return count;
 }
 
-static const char *unless_empty(const char *text)
-{
-    return text && *text ? text : NULL;
-}
-
 static void add_for_metrics(struct choice *choice)
 {
-    const char *groups = unless_empty(getenv("PAPI_HL_GROUPS"));
-    const char *file = unless_empty(secure_getenv("PAPI_METRICS_FILE"));
+    const char *groups = setting_is_on("PAPI_HL_GROUPS") ? getenv("PAPI_HL_GROUPS") : NULL;
+    const char *file = setting_of_path("PAPI_METRICS_FILE");
     const char *asker = groups ? "PAPI_HL_GROUPS" : "PAPI_METRICS_FILE";
     struct metrics *metrics;
     char *stored;

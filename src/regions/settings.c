@@ -11,6 +11,7 @@
 #include "os/clock.h"
 #include "os/error.h"
 #include "os/kernel.h"
+#include "os/settings.h"
 #include "regions/memory.h"
 #include "regions/messages.h"
 
@@ -88,15 +89,9 @@ static bool counts_process(void)
     return span_is(value, "process");
 }
 
-static void warn_if_withheld(const char *variable)
-{
-    if (getenv(variable) && !secure_getenv(variable))
-        region_warn("%s is ignored, because the program runs with privileges that its user lacks", variable);
-}
-
 static const char *output_directory(void)
 {
-    const char *given = secure_getenv("PAPI_OUTPUT_DIRECTORY"), *kept = NULL;
+    const char *given = setting_of_path("PAPI_OUTPUT_DIRECTORY"), *kept = NULL;
     char *current, *path;
 
     if (given && given[0] == '/')
@@ -148,8 +143,6 @@ static int read_all(struct region_settings *settings, struct region_plan **plan)
     int status;
 
     region_set_verbose(is_on("PAPI_HL_VERBOSE", false));
-    warn_if_withheld("PAPI_OUTPUT_DIRECTORY");
-    warn_if_withheld("PAPI_METRICS_FILE");
     settings->counts_process = counts_process();
     settings->takes_signals = is_on("PAPI_HL_SIGNALS", true);
     settings->prints_report = is_on("PAPI_REPORT", false);
