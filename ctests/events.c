@@ -58,7 +58,7 @@ static int walk(int *codes, bool with_lookups)
     return count;
 }
 
-static void field_report_4_the_walk_lists_each_event_once(void)
+static void the_walk_lists_each_event_once(void)
 {
     static int disturbed[MOST_EVENTS], plain[MOST_EVENTS];
 
@@ -91,7 +91,7 @@ static void walks_unit_masks(void)
     CHECK_EQ(masks, 5);
 }
 
-static void field_report_10_listing_query_and_add_agree(void)
+static void listing_query_and_add_agree(void)
 {
     int set = PAPI_NULL, listed = PAPI_PRESET_MASK, available = 0;
 
@@ -167,6 +167,6 @@ static void a_preset_without_a_pmu_names_the_hypervisor(void)
 }
 
 TEST_MAIN(CASE(a_name_comes_back_as_it_was_written), CASE(a_long_name_is_cut_and_says_so),
-          CASE(field_report_4_the_walk_lists_each_event_once), CASE(walks_unit_masks),
-          CASE(field_report_10_listing_query_and_add_agree), CASE(walks_presets_by_category),
-          CASE(a_typing_error_gets_the_nearest_name), CASE(a_preset_without_a_pmu_names_the_hypervisor))
+          CASE(the_walk_lists_each_event_once), CASE(walks_unit_masks), CASE(listing_query_and_add_agree),
+          CASE(walks_presets_by_category), CASE(a_typing_error_gets_the_nearest_name),
+          CASE(a_preset_without_a_pmu_names_the_hypervisor))

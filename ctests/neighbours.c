@@ -25,34 +25,34 @@ static void block_perf_event_open(unsigned error)
         skip("this kernel has no seccomp filters");
 }
 
-static void check_filter_is_recognised(unsigned error)
+static void check_filter_is_recognised(unsigned error, const char *words)
 {
     int set = SET_OF(FAULTS);
 
     /* First a filter that comes after init, then one that was there before. */
     block_perf_event_open(error);
     CHECK_EQ(PAPI_add_named_event(set, "perf::TASK-CLOCK"), PAPI_EPERM);
-    CHECK_REASON("a seccomp filter blocks");
+    CHECK_REASON(words);
     PAPI_shutdown();
     init_library();
-    CHECK_CONTAINS(PAPI_get_component_info(0)->disabled_reason, "a seccomp filter blocks");
+    CHECK_CONTAINS(PAPI_get_component_info(0)->disabled_reason, words);
     CHECK_EQ(PAPI_query_event(PAPI_TOT_INS), PAPI_EPERM);
-    CHECK_REASON("a seccomp filter blocks");
+    CHECK_REASON(words);
 }
 
 static void a_filter_that_gives_eperm_is_recognised(void)
 {
-    check_filter_is_recognised(EPERM);
+    check_filter_is_recognised(EPERM, "a seccomp filter blocks");
 }
 
-static void a_filter_that_gives_eacces_is_recognised(void)
+static void a_filter_that_gives_eacces_is_the_second_suspect(void)
 {
-    check_filter_is_recognised(EACCES);
+    check_filter_is_recognised(EACCES, "and then whether the process's seccomp filter");
 }
 
 static void a_filter_that_gives_enosys_is_recognised(void)
 {
-    check_filter_is_recognised(ENOSYS);
+    check_filter_is_recognised(ENOSYS, "a seccomp filter blocks");
 }
 
 static void the_program_may_use_libpfm4_too(void)
@@ -72,5 +72,5 @@ static void the_program_may_use_libpfm4_too(void)
     }
 }
 
-TEST_MAIN(CASE(a_filter_that_gives_eperm_is_recognised), CASE(a_filter_that_gives_eacces_is_recognised),
+TEST_MAIN(CASE(a_filter_that_gives_eperm_is_recognised), CASE(a_filter_that_gives_eacces_is_the_second_suspect),
           CASE(a_filter_that_gives_enosys_is_recognised), CASE(the_program_may_use_libpfm4_too))

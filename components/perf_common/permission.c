@@ -99,8 +99,10 @@ int explain_permission(const char *what, const struct encoding *encoding, struct
                             place.tid);
     if (too_paranoid)
         return explain_paranoia(what, both_threads ? " for both threads of a core" : places[needed], paranoid, needed);
+    bool has_filter = filtered();
     return fail_because(PAPIX_CAUSE_SECURITY_MODULE, PAPI_EPERM,
                         "no permission to count %s (%s), though perf_event_paranoid is %lld; look for a denial by "
-                        "SELinux, AppArmor or kernel lockdown",
-                        what, strerror(-error), paranoid);
+                        "SELinux, AppArmor or kernel lockdown%s",
+                        what, strerror(-error), paranoid,
+                        has_filter ? ", and then whether the process's seccomp filter blocks perf_event_open" : "");
 }

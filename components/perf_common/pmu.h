@@ -19,6 +19,8 @@ struct pmu {
     bool system_wide; /* it has a cpumask */
     bool listed;      /* events has been read */
     struct names events;
+    bool has_formats; /* the next two have been read */
+    uint64_t config_bits, config1_bits;
 };
 
 /* The components share one list, which lasts until the last of them releases it. */

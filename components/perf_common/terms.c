@@ -216,26 +216,36 @@ int terms_encode(struct pmu *pmu, const char *terms, struct perf_event_attr *att
     return status;
 }
 
-bool terms_cover(const struct pmu *pmu, const struct perf_event_attr *attr)
+/* A PMU that lists no terms, or whose terms cannot be read just now, is taken to know all bits. */
+static void read_formats(struct pmu *pmu)
 {
-    /* Every kernel knows the low half; newer CPUs extend the event and its unit mask into the high one. */
-    struct perf_event_attr left = {.config = attr->config >> 32 << 32, .config1 = attr->config1};
+    struct perf_event_attr covered = {0};
     char folder[TERMS_SIZE], format[PAPI_MAX_STR_LEN];
     struct names fields;
     struct cpu_list bits;
 
     snprintf(folder, sizeof folder, PMU_FOLDER "/%s/format", pmu->name);
-    if ((!left.config && !left.config1) || names_list(folder, &fields) != PAPI_OK)
-        return true;
-    bool unknown = fields.count == 0;
+    pmu->has_formats = names_list(folder, &fields) == PAPI_OK;
     for (int i = 0; i < fields.count; i++) {
-        unknown |= !file_text(format, sizeof format, "%s/%s", folder, fields.items[i]);
-        uint64_t *word = parse_format(&left, format, &bits);
+        pmu->has_formats &= file_text(format, sizeof format, "%s/%s", folder, fields.items[i]);
+        uint64_t *word = parse_format(&covered, format, &bits);
         for (int bit = 0; word && bit < 64; bit++)
-            *word &= ~((uint64_t)cpu_list_has(&bits, bit) << bit);
+            *word |= (uint64_t)cpu_list_has(&bits, bit) << bit;
     }
+    bool knows_all = !pmu->has_formats || fields.count == 0;
+    pmu->config_bits = knows_all ? UINT64_MAX : covered.config;
+    pmu->config1_bits = knows_all ? UINT64_MAX : covered.config1;
     names_free(&fields);
-    return unknown || (!left.config && !left.config1);
+}
+
+/* Every kernel knows the low half of config; newer CPUs extend the event and its unit mask into the high one. */
+bool terms_cover(struct pmu *pmu, const struct perf_event_attr *attr)
+{
+    if (!(attr->config >> 32) && !attr->config1)
+        return true;
+    if (!pmu->has_formats)
+        read_formats(pmu);
+    return !((attr->config & ~pmu->config_bits) >> 32) && !(attr->config1 & ~pmu->config1_bits);
 }
 
 void terms_describe(struct pmu *pmu, const char *terms, PAPI_event_info_t *info)

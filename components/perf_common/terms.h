@@ -19,7 +19,7 @@ void unit_classify(const struct unit *unit, struct event_type *type);
 int terms_encode(struct pmu *pmu, const char *terms, struct perf_event_attr *attr, struct unit *unit);
 
 /* Whether the PMU's terms cover the top half of config, and config1. The kernel drops any other bits in silence. */
-bool terms_cover(const struct pmu *pmu, const struct perf_event_attr *attr);
+bool terms_cover(struct pmu *pmu, const struct perf_event_attr *attr);
 
 void terms_describe(struct pmu *pmu, const char *terms, PAPI_event_info_t *info);
 

@@ -1,6 +1,7 @@
 #include "components/perf_common/trial.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "components/perf_common/descriptor.h"
 #include "os/kernel.h"
@@ -152,4 +153,13 @@ void trials_forget(void)
 {
     health = (struct health){0};
     attempts = 0;
+}
+
+bool driver_is_generic(void)
+{
+    char name[PAPI_MIN_STR_LEN];
+
+    file_text(name, sizeof name, PMU_FOLDER "/cpu/caps/pmu_name");
+    return strncmp(name, "generic_arch", strlen("generic_arch")) == 0 || strcmp(name, "GENERIC_COMPAT") == 0 ||
+           strcmp(name, "ISAv3") == 0;
 }

@@ -39,4 +39,7 @@ const struct health *pmu_health(void);
 bool pmu_was_tried(void);
 void trials_forget(void);
 
+/* Whether the kernel is older than this Intel or POWER CPU, and so drives only its architectural events properly. */
+bool driver_is_generic(void);
+
 #endif

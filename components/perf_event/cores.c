@@ -132,22 +132,23 @@ int core_basic_event(const struct perf_event_attr *attr)
 
 bool cores_are_unknown_to_kernel(void)
 {
-    char name[PAPI_MIN_STR_LEN];
     unsigned mark = files_mark();
 
-    if (driver == DRIVER_NOT_ASKED && design == DESIGN_INTEL && kind_count == 1 && kinds[0].pmu) {
-        file_text(name, sizeof name, PMU_FOLDER "/%s/caps/pmu_name", kinds[0].pmu->name);
+    if (driver == DRIVER_NOT_ASKED && (design == DESIGN_INTEL || design == DESIGN_OTHER) && kinds[0].pmu) {
+        bool is_generic = driver_is_generic();
+
         if (files_mark() == mark)
-            driver = strncmp(name, "generic_arch", 12) == 0 ? DRIVER_GENERIC : DRIVER_OF_MODEL;
+            driver = is_generic ? DRIVER_GENERIC : DRIVER_OF_MODEL;
     }
     return driver == DRIVER_GENERIC;
 }
 
-bool cores_hide_their_kinds(void)
+bool cores_lack_model_events(void)
 {
     uint32_t features[4];
 
-    return cores_are_unknown_to_kernel() && kernel_cpuid(FEATURE_LEAF, 0, features) && (features[3] >> HYBRID_BIT & 1);
+    return cores_are_unknown_to_kernel() &&
+           (!kernel_cpuid(FEATURE_LEAF, 0, features) || (features[3] >> HYBRID_BIT & 1));
 }
 
 static struct published read_published(struct pmu *pmu)

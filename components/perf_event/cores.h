@@ -31,11 +31,11 @@ enum design cores_design(void);
 /* PERF_COUNT_HW_INSTRUCTIONS or PERF_COUNT_HW_CPU_CYCLES if the encoding is plainly that event, else -1. */
 int core_basic_event(const struct perf_event_attr *attr);
 
-/* Whether the kernel is older than this Intel CPU, and so drives only its architectural events properly. */
+/* driver_is_generic, asked once. */
 bool cores_are_unknown_to_kernel(void);
 
-/* And whether the CPU is then a hybrid one, whose kinds of core the kernel takes for one. */
-bool cores_hide_their_kinds(void);
+/* Whether the model's own codes then count something else: on POWER, and where one PMU stands for two kinds of core. */
+bool cores_lack_model_events(void);
 
 /* An Arm PMU opens any event number, and counts 0 for those that it lacks. */
 bool arm_implements(int kind, uint64_t event);

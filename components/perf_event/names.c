@@ -10,6 +10,15 @@
 #include "os/ascii.h"
 #include "os/nearest.h"
 
+enum { REMEMBERED = 32, LONGEST_REMEMBERED = 128 };
+
+/* A name is encoded again at each change of a set, and for each thread's set. */
+static struct {
+    char text[LONGEST_REMEMBERED];
+    struct meaning meaning;
+} remembered[REMEMBERED];
+static unsigned remembered_count;
+
 static unsigned all_kinds(void)
 {
     return (1U << cores_count()) - 1;
@@ -142,7 +151,7 @@ static int from_tracefs(struct meaning *meaning)
     return tracepoint_encode(meaning->name.body, &meaning->encoding.attr);
 }
 
-int name_meaning(const char *text, struct meaning *meaning)
+static int find_meaning(const char *text, struct meaning *meaning)
 {
     const char *body = meaning->name.body;
     enum table_role role;
@@ -177,4 +186,28 @@ int name_meaning(const char *text, struct meaning *meaning)
     status = from_tables(meaning, role);
     /* A newer libpfm4 encodes nothing if the kernel's PMU has another name than it expects. */
     return status == PAPI_ENOEVNT && role == TABLE_CORE && from_core_pmus(meaning) == PAPI_OK ? PAPI_OK : status;
+}
+
+int name_meaning(const char *text, struct meaning *meaning)
+{
+    unsigned mark = files_mark();
+
+    for (unsigned i = 0; i < remembered_count && i < REMEMBERED; i++)
+        if (strcmp(remembered[i].text, text) == 0) {
+            *meaning = remembered[i].meaning;
+            return PAPI_OK;
+        }
+    int status = find_meaning(text, meaning);
+    /* A raw code is quicker to read again, and a tracepoint's id changes when its module is loaded anew. */
+    if (status == PAPI_OK && (meaning->from_tables || meaning->named_by) && files_mark() == mark &&
+        strlen(text) < LONGEST_REMEMBERED) {
+        memcpy(remembered[remembered_count % REMEMBERED].text, text, strlen(text) + 1);
+        remembered[remembered_count++ % REMEMBERED].meaning = *meaning;
+    }
+    return status;
+}
+
+void meanings_forget(void)
+{
+    remembered_count = 0;
 }

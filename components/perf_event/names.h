@@ -16,6 +16,7 @@ struct meaning {
 };
 
 int name_meaning(const char *text, struct meaning *meaning);
+void meanings_forget(void);
 
 /* True for any event that is not a core's. */
 bool covers_all_kinds(const struct meaning *meaning);

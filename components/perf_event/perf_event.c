@@ -69,6 +69,7 @@ static int perf_init(void *state, PAPI_component_info_t *info)
 static void perf_shutdown(void)
 {
     proofs_forget();
+    meanings_forget();
     pmus_release();
 }
 
@@ -206,18 +207,21 @@ static int perf_describe(void *state, const char *name, PAPI_event_info_t *info)
     return PAPI_OK;
 }
 
-/* The built-in table tells Arm cores apart by their part numbers, which spares starting libpfm4. Where one
- * PMU stands for two kinds of core, the model is withheld, so that only architectural rows match. */
+/* The built-in table tells Arm cores apart by their part numbers, which spares starting libpfm4. Where the
+ * model's codes do not hold it is not told, so that only architectural rows match. */
 static int perf_cores(struct core_identity cores[MAX_CORE_KINDS], bool for_users_file)
 {
-    bool is_mixed = cores_hide_their_kinds();
+    bool hides_model = cores_lack_model_events();
     const struct event_table *table =
-        cores_count() == 1 && !is_mixed && (for_users_file || !cores_are_arm()) ? table_of_core() : NULL;
+        cores_count() == 1 && !hides_model && (for_users_file || !cores_are_arm()) ? table_of_core() : NULL;
 
     for (int i = 0; i < cores_count(); i++) {
         cores[i].cpu = core_at(i)->model;
-        if (is_mixed)
+        if (hides_model)
             cores[i].cpu.model = -1;
+        /* POWER's rows go by the family. */
+        if (hides_model && cores_design() != DESIGN_INTEL)
+            cores[i].cpu.family = -1;
         snprintf(cores[i].kernel_pmu, sizeof cores[i].kernel_pmu, "%s", core_at(i)->pmu ? core_at(i)->pmu->name : "");
         snprintf(cores[i].pfm_pmu, sizeof cores[i].pfm_pmu, "%s", table ? table->name : "");
     }

@@ -187,9 +187,25 @@ static int check_room(const struct request *request, const struct native *all, i
                         request->natives[request->count - 1].name, room);
 }
 
+/* Whether an event that the exercise must raise stays still. */
+static bool filters_events(void)
+{
+    const struct encoding witnesses[] = {
+        core_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES),
+        core_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES),
+        core_event(PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_L1D | PERF_COUNT_HW_CACHE_RESULT_MISS << 16)};
+    enum motion motion;
+
+    for (size_t i = 0; i < sizeof witnesses / sizeof *witnesses; i++)
+        if (exercise_raises_generic(&witnesses[i].attr) && find_motion(&witnesses[i], &motion) == PAPI_OK &&
+            motion == MOTION_STILL)
+            return true;
+    return false;
+}
+
 /* A filter works by event, so a term that moves vouches for those that differ from it only in their unit mask. The
  * exercise cannot raise them all: there is one for each width of vector. */
-static int check_preset(const struct native *all)
+static int check_preset(int preset, const struct native *all)
 {
     bool is_x86 = cores_design() == DESIGN_INTEL || cores_design() == DESIGN_AMD;
     int still = 0;
@@ -206,7 +222,10 @@ static int check_preset(const struct native *all)
         }
         still += proof && proof->motion == MOTION_STILL;
     }
-    return still == all->count ? explain_withheld(all->count == 1 ? "its event" : "each of its events") : PAPI_OK;
+    /* Where some events are known to be withheld, a preset has to show that it is not. */
+    if ((still == all->count && exercise_raises_preset(preset)) || (still > 0 && filters_events()))
+        return explain_withheld(all->count == 1 ? "its event" : "one of its events");
+    return PAPI_OK;
 }
 
 int prove_request(const struct request *request, encode_native *encode)
@@ -215,7 +234,7 @@ int prove_request(const struct request *request, encode_native *encode)
     int room = pmu_was_tried() && !pmu_health()->counts_nothing && request->count > (known.asked ? 1 : 2)
                    ? real_counters()
                    : 0;
-    bool doubts_preset = known.any_still && known.in_guest && exercise_raises_preset(request->preset);
+    bool doubts_preset = known.any_still && known.in_guest && request->preset;
     struct native all = {0};
     int status = PAPI_OK;
 
@@ -226,7 +245,7 @@ int prove_request(const struct request *request, encode_native *encode)
         status = encode(&request->scope, &all);
     }
     if (status == PAPI_OK && doubts_preset)
-        status = check_preset(&all);
+        status = check_preset(request->preset, &all);
     if (status == PAPI_OK && room > 0)
         status = check_room(request, &all, room);
     free(all.encodings);

@@ -35,6 +35,16 @@ finds_the_guest_healthy() {
     fi
 }
 
+offers_only_what_an_emulator_counts() {
+    need_any_guest
+    run_ok papi_doctor
+    expect_out '^Hypervisor +QEMU'
+    expect_out '^ +10[01][0-9]{4} instructions, for 1000000 expected: right'
+    [ "$(uname -m)" != ppc64le ] || expect_out '^Withheld .*PAPI_BR_INS'
+    run_ok papi_avail -c
+    expect_equal "$(grep ^PAPI_ "$out" | grep -Evc '^PAPI_(TOT_INS|TOT_CYC|TLB_..) ')" 0
+}
+
 sees_counters_that_another_program_holds() {
     need_guest
     run_ok papi_stat -a -e perf::INSTRUCTIONS:u,perf::INSTRUCTIONS:k -- papi_doctor
@@ -113,7 +123,7 @@ counts_each_kind_of_core_by_itself() {
     expect_no_out 'in use'
     on_machine big-little papi_doctor
     expect_out '^Counters +6 free of 6 on armv8_cortex_a53, 6 free of 6 on armv8_cortex_a72;'
-    expect_no_out 'in use|each read is'
+    expect_no_out Problem
 }
 
 says_what_a_hypervisor_withholds() {
@@ -206,4 +216,4 @@ run_cases describes_this_machine_on_one_screen finds_the_guest_healthy names_the
     json_gives_the_same its_own_failure_has_another_status \
     counts_each_kind_of_core_by_itself says_what_a_hypervisor_withholds asks_for_a_kernel_that_knows_the_cpu \
     tells_a_pod_and_a_sandbox_from_a_service shows_each_component_that_is_off_with_its_cause \
-    names_a_disabled_component sees_counters_that_another_program_holds
+    offers_only_what_an_emulator_counts names_a_disabled_component sees_counters_that_another_program_holds

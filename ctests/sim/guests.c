@@ -4,7 +4,7 @@
 
 #include "sim/support/measure.h"
 
-enum { RARE_EVENT = 0x0148, L1_REPLACEMENT = 0x0151 };
+enum { RARE_EVENT = 0x0148, L1_REPLACEMENT = 0x0151, ITLB_WALK = 0x0e85 };
 
 static void check_refused(const char *name, PAPIX_cause_t cause, const char *words)
 {
@@ -92,6 +92,7 @@ static void filtered_presets_and_generic_events_are_refused(void)
     CHECK_REASON("PAPI_L1_DCM");
     check_refused("PAPI_DP_OPS", PAPIX_CAUSE_HYPERVISOR, "withholds");
     check_refused("perf::CACHE-MISSES", PAPIX_CAUSE_HYPERVISOR, "withholds");
+    check_refused("PAPI_L1_ICM", PAPIX_CAUSE_HYPERVISOR, "withholds");
     CHECK_EQ(info_of("PAPI_L1_DCM")->count, 0);
     CHECK_EQ(measure_event("PAPI_TOT_INS"), MILLION);
     CHECK_EQ(measure_event("PAPI_BR_INS"), PER_MILLION(SIM_BRANCHES));
@@ -113,6 +114,14 @@ static void an_event_that_has_never_moved_is_marked(void)
     CHECK_EQ(flags_after_work("r0148"), PAPIX_READING_UNPROVED);
     sim_set_rate(RARE_EVENT, 1);
     CHECK_EQ(flags_after_work("r0148"), 0);
+}
+
+static void a_rare_preset_is_only_marked_where_nothing_is_known_to_be_withheld(void)
+{
+    sim_boot("ec2");
+    sim.only_basic_events = false;
+    sim_set_rate(ITLB_WALK, 0);
+    CHECK_EQ(flags_after_work("PAPI_TLB_IM"), PAPIX_READING_UNPROVED);
 }
 
 static void a_zero_is_not_doubted_without_a_hypervisor(void)
@@ -217,6 +226,7 @@ TEST_MAIN(CASE(a_pmu_without_generic_events_is_refused),
           CASE(busy_counters_refuse_nothing), CASE(each_event_is_tried_once),
           CASE(a_sound_machine_tries_only_instructions_and_cycles),
           CASE(filtered_presets_and_generic_events_are_refused), CASE(an_event_that_has_never_moved_is_marked),
+          CASE(a_rare_preset_is_only_marked_where_nothing_is_known_to_be_withheld),
           CASE(a_zero_is_not_doubted_without_a_hypervisor), CASE(a_term_that_moves_vouches_for_its_other_unit_masks),
           CASE(only_real_counters_are_offered), CASE(a_hidden_register_is_the_hypervisors_doing),
           CASE(a_call_that_fails_in_a_trial_leads_to_no_silent_zero_and_no_lasting_refusal),

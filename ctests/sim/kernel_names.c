@@ -183,6 +183,15 @@ static void top_down_works_on_a_hybrid_machine(void)
     CHECK_EQ(measure(FILLED_SET("PAPI_TOT_INS", "cpu_core/topdown-retiring/"))[1], PER_MILLION(SIM_TOP_DOWN_METRIC));
 }
 
+static void a_name_is_looked_into_once(void)
+{
+    sim_boot("zen3");
+    FILLED_SET("cpu/event=0x1a0,umask=1/");
+    sim.watched = SIM_PMUS;
+    CHECK_EQ(measure_event("cpu/event=0x1a0,umask=1/"), PER_MILLION(SIM_OTHER_EVENTS));
+    CHECK_EQ(sim.watched_uses, 0);
+}
+
 static void tracepoints_need_only_tracefs(void)
 {
     sim_boot("unknown-cpu");
@@ -198,10 +207,10 @@ static void tracepoints_need_only_tracefs(void)
     CHECK_REASON("picked");
 }
 
-TEST_MAIN(CASE(tracepoints_need_only_tracefs), CASE(an_unknown_cpu_counts_on_its_first_day),
-          CASE(terms_fill_their_bits), CASE(the_type_is_read_from_sysfs), CASE(modifiers_apply_to_every_spelling),
-          CASE(bad_names_are_refused_with_the_bad_part), CASE(a_broken_sysfs_file_is_refused),
-          CASE(they_are_listed_once_without_their_notes), CASE(a_walk_from_a_raw_code_just_ends),
-          CASE(top_down_metrics_are_grouped_under_slots), CASE(top_down_metrics_share_slots_when_multiplexed),
-          CASE(libpfm4s_top_down_masks_get_intels_codes), CASE(software_events_can_stand_beside_a_forced_pmu),
-          CASE(top_down_works_on_a_hybrid_machine))
+TEST_MAIN(CASE(a_name_is_looked_into_once), CASE(tracepoints_need_only_tracefs),
+          CASE(an_unknown_cpu_counts_on_its_first_day), CASE(terms_fill_their_bits), CASE(the_type_is_read_from_sysfs),
+          CASE(modifiers_apply_to_every_spelling), CASE(bad_names_are_refused_with_the_bad_part),
+          CASE(a_broken_sysfs_file_is_refused), CASE(they_are_listed_once_without_their_notes),
+          CASE(a_walk_from_a_raw_code_just_ends), CASE(top_down_metrics_are_grouped_under_slots),
+          CASE(top_down_metrics_share_slots_when_multiplexed), CASE(libpfm4s_top_down_masks_get_intels_codes),
+          CASE(software_events_can_stand_beside_a_forced_pmu), CASE(top_down_works_on_a_hybrid_machine))

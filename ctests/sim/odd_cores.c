@@ -27,8 +27,9 @@ static void a_kernel_older_than_the_cpu_refuses_what_it_would_drop(void)
     sim_boot("arrow-lake-old-kernel");
     CHECK_EQ(refusal_of(OFFCORE), PAPI_ENOEVNT);
     CHECK_EQ(PAPIX_last_cause(), PAPIX_CAUSE_OLD_KERNEL);
+    PAPI_shutdown();
     sim_write("config1:0-63", SIM_PMUS "/cpu/format/offcore_rsp");
-    CHECK_OK(PAPI_query_named_event(OFFCORE));
+    FILLED_SET(OFFCORE);
 }
 
 static void a_kernel_older_than_the_cpu_is_trusted_only_with_architectural_events(void)
@@ -81,6 +82,16 @@ static void power9_states_its_rule_for_cache_events(void)
     CHECK_EQ(measure(FILLED_SET("r46080", "r16080"))[1], PER_MILLION(SIM_OTHER_EVENTS));
 }
 
+static void power_under_a_generic_driver_gets_no_codes_of_its_model(void)
+{
+    sim_boot("power9");
+    CHECK(info_of("PAPI_LD_INS")->count > 0);
+    PAPI_shutdown();
+    sim_write("ISAv3", SIM_PMUS "/cpu/caps/pmu_name");
+    CHECK_EQ(refusal_of("PAPI_LD_INS"), PAPI_ENOEVNT);
+    CHECK_EQ(measure_event("PAPI_TOT_INS"), MILLION);
+}
+
 static void ignore_overflow(int set, void *address, long long vector, void *context)
 {
     (void)set, (void)address, (void)vector, (void)context;
@@ -121,5 +132,6 @@ TEST_MAIN(CASE(apple_cores_get_their_own_codes), CASE(a_kernel_older_than_the_cp
           CASE(a_hybrid_model_whose_small_cores_are_off_keeps_its_presets),
           CASE(risc_v_counts_its_counters_and_refuses_a_code_that_none_takes),
           CASE(a_pmu_that_excludes_no_level_names_the_domain_and_its_permission),
-          CASE(power9_states_its_rule_for_cache_events), CASE(the_smallest_period_is_named),
-          CASE(the_any_thread_bit_needs_level_0), CASE(the_watchdog_is_blamed_only_if_it_holds_a_counter))
+          CASE(power9_states_its_rule_for_cache_events), CASE(power_under_a_generic_driver_gets_no_codes_of_its_model),
+          CASE(the_smallest_period_is_named), CASE(the_any_thread_bit_needs_level_0),
+          CASE(the_watchdog_is_blamed_only_if_it_holds_a_counter))

@@ -1,5 +1,6 @@
 #include "os/exercise.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -48,6 +49,7 @@ static void calculate(void)
 void exercise(void)
 {
     static uint32_t noise = 1;
+    static atomic_uint locked;
     void (*volatile call)(void) = calculate;
     size_t page = (size_t)getpagesize();
     void *memory = mmap(NULL, PAGES * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -58,6 +60,7 @@ void exercise(void)
     } else {
         miss_caches((char[PAGES]){0}, 1);
     }
+    atomic_fetch_add(&locked, 1);
     /* No predictor can foresee this branch. */
     for (int round = 0; round < ROUNDS; round++) {
         noise = noise * 1664525 + 1013904223;

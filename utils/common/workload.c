@@ -25,12 +25,18 @@ void touch_fresh_pages(long long count)
 
 void run_known_instructions(long long count)
 {
-#if defined(__x86_64__)
-    __asm__ volatile("1: sub $2, %0\n\tjg 1b" : "+r"(count) : : "cc");
+    long rest = (long)count;
+
+#if defined(__x86_64__) || defined(__i386__)
+    __asm__ volatile("1: sub $2, %0\n\tjg 1b" : "+r"(rest) : : "cc");
 #elif defined(__aarch64__)
-    __asm__ volatile("1: subs %0, %0, 2\n\tb.gt 1b" : "+r"(count) : : "cc");
+    __asm__ volatile("1: subs %0, %0, 2\n\tb.gt 1b" : "+r"(rest) : : "cc");
+#elif defined(__powerpc64__)
+    __asm__ volatile("1: addic. %0, %0, -2\n\tbgt 1b" : "+r"(rest) : : "cr0", "xer");
+#elif defined(__riscv)
+    __asm__ volatile("1: addi %0, %0, -2\n\tbgtz %0, 1b" : "+r"(rest));
 #else
-    for (volatile long long left = count; left > 0; left -= 4)
+    for (volatile long left = rest; left > 0; left -= 4)
         continue;
 #endif
 }

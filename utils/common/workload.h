@@ -2,7 +2,7 @@
 #ifndef UTILS_COMMON_WORKLOAD_H
 #define UTILS_COMMON_WORKLOAD_H
 
-#if defined(__x86_64__) || defined(__aarch64__)
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__powerpc64__) || defined(__riscv)
 #define KNOWN_LOOP 1
 #else
 #define KNOWN_LOOP 0

@@ -5,12 +5,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "definitions/cpu.h"
-#include "papi_ext.h"
+#include "components/perf_common/pmu.h"
 
 enum { MAX_NAMES = 1024, MAX_PROBLEMS = 16, MAX_CHECKED_COMPONENTS = 64 };
-
-#define PMU_FOLDER "/sys/bus/event_source/devices"
 
 /* In order, each once. */
 struct name_list {
@@ -32,7 +29,7 @@ struct surroundings {
     long long paranoid;
     bool perfmon; /* CAP_PERFMON or CAP_SYS_ADMIN, where it counts */
     bool watchdog;
-    bool generic_driver;  /* the kernel does not know this Intel CPU */
+    bool generic_driver;  /* the kernel does not know this CPU */
     bool user_access_off; /* on arm64 */
     bool rdpmc_switch;    /* on x86; only root may read how it is set */
 };

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "components/perf_common/trial.h"
 #include "os/files.h"
 #include "os/kernel.h"
 #include "utils/papi_doctor/checkup.h"
@@ -54,7 +55,6 @@ void look_around(struct surroundings *machine)
 {
     struct utsname system;
     long long setting;
-    char driver[PAPI_MIN_STR_LEN];
 
     uname(&system);
     if (!file_text(machine->kernel, sizeof machine->kernel, "/proc/sys/kernel/osrelease"))
@@ -69,8 +69,7 @@ void look_around(struct surroundings *machine)
     machine->has_paranoid = file_number(&machine->paranoid, "/proc/sys/kernel/perf_event_paranoid");
     machine->perfmon = may_monitor();
     machine->watchdog = file_number(&setting, "/proc/sys/kernel/nmi_watchdog") && setting != 0;
-    file_text(driver, sizeof driver, PMU_FOLDER "/cpu/caps/pmu_name");
-    machine->generic_driver = strncmp(driver, "generic_arch", strlen("generic_arch")) == 0;
+    machine->generic_driver = driver_is_generic();
     machine->user_access_off = file_number(&setting, "/proc/sys/kernel/perf_user_access") && setting == 0;
     machine->rdpmc_switch = exists(PMU_FOLDER "/cpu/rdpmc") || exists(PMU_FOLDER "/cpu_core/rdpmc");
 }

@@ -1,7 +1,7 @@
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/topology.h"
 #include "papi_ext.h"
 #include "utils/common/command.h"
 #include "utils/common/events.h"
@@ -67,8 +67,11 @@ static void count_live(struct live_count *count, void (*work)(long long), long l
 
 static bool may_count_a_cpu(const char *event)
 {
+    struct cpu_list online;
+
+    topology_online(&online);
     int set = set_of_events(NULL, 0);
-    PAPI_option_t option = {.cpu = {.eventset = set, .cpu_num = (unsigned)sched_getcpu()}};
+    PAPI_option_t option = {.cpu = {.eventset = set, .cpu_num = (unsigned)cpu_list_next(&online, -1)}};
     bool allowed = PAPI_add_named_event(set, event) == PAPI_OK && PAPI_set_opt(PAPI_CPU_ATTACH, &option) == PAPI_OK;
 
     discard(set);
