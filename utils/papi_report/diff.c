@@ -1,10 +1,6 @@
 #include "utils/papi_report/diff.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-#include "utils/papi_report/summary.h"
-#include "utils/papi_report/text.h"
 
 /* It recurses no deeper than regions may nest. */
 static void pair_children(struct diff *diff, const struct region *before, const struct region *after)
@@ -28,30 +24,33 @@ static void pair_quantity(struct diff *diff, const char *name)
     struct quantity_pair pair = {NULL, {run_quantity(diff->runs[BEFORE], name), run_quantity(diff->runs[AFTER], name)}};
     int side = pair.index[BEFORE] == NO_QUANTITY ? AFTER : BEFORE;
 
+    for (size_t i = 0; i < diff->quantity_count; i++)
+        if (diff->quantities[i].index[side] == pair.index[side])
+            return;
     if (pair.index[side] == NO_QUANTITY)
         return;
     pair.quantity = &diff->runs[side]->quantities[pair.index[side]];
     diff->quantities[diff->quantity_count++] = pair;
 }
 
-void diff_create(struct diff *diff, const struct run *before, const struct run *after, const char *only)
+void diff_create(struct diff *diff, const struct run *before, const struct run *after, struct choice choice)
 {
     *diff = (struct diff){
         .runs = {before, after},
-        .regions = allocated(calloc(before->region_count + after->region_count, sizeof *diff->regions)),
-        .quantities = allocated(calloc(before->quantity_count + after->quantity_count, sizeof *diff->quantities)),
+        .regions = array_of(before->region_count + after->region_count, sizeof *diff->regions),
+        .quantities = array_of(before->quantity_count + after->quantity_count, sizeof *diff->quantities),
     };
     pair_children(diff, before->regions[0], after->regions[0]);
-    if (only) {
-        pair_quantity(diff, only);
-        return;
+    for (size_t i = 0; i < choice.count; i++)
+        pair_quantity(diff, choice.names[i]);
+    for (int side = 0; side < SIDES && choice.count == 0; side++) {
+        for (size_t i = 0; i < diff->runs[side]->quantity_count; i++) {
+            const struct quantity *quantity = &diff->runs[side]->quantities[i];
+
+            if (i != EXCLUSIVE_TIME && !quantity->is_term && quantity->role != ROLE_MEAN)
+                pair_quantity(diff, quantity->name);
+        }
     }
-    for (size_t i = 0; i < before->quantity_count; i++)
-        if (i != EXCLUSIVE_TIME)
-            pair_quantity(diff, before->quantities[i].name);
-    for (size_t i = FIRST_EVENT; i < after->quantity_count; i++)
-        if (run_quantity(before, after->quantities[i].name) == NO_QUANTITY)
-            pair_quantity(diff, after->quantities[i].name);
 }
 
 void diff_free(struct diff *diff)
@@ -65,56 +64,20 @@ const struct region *pair_region(const struct region_pair *pair)
     return pair->side[BEFORE] ? pair->side[BEFORE] : pair->side[AFTER];
 }
 
+bool pair_is_shown(const struct region_pair *pair)
+{
+    return (pair->side[BEFORE] && !pair->side[BEFORE]->hidden) || (pair->side[AFTER] && !pair->side[AFTER]->hidden);
+}
+
 struct change pair_change(const struct region_pair *pair, const struct quantity_pair *quantity)
 {
-    struct change change = {{NAN, NAN}, {0, 0}, NAN};
+    struct change change = {{NO_FIGURE, NO_FIGURE}, NAN};
     long double growth;
 
-    for (int side = 0; side < SIDES; side++) {
-        if (pair->side[side] && quantity->index[side] != NO_QUANTITY) {
-            change.total[side] = pair->side[side]->figures[quantity->index[side]].total;
-            change.coverage[side] = pair->side[side]->figures[quantity->index[side]].coverage;
-        }
-    }
-    growth = change.total[AFTER] - change.total[BEFORE];
-    change.percent = growth == 0 ? 0 : (double)(100 * growth / fabsl(change.total[BEFORE]));
+    for (int side = 0; side < SIDES; side++)
+        if (pair->side[side] && quantity->index[side] != NO_QUANTITY)
+            change.side[side] = pair->side[side]->figures[quantity->index[side]];
+    growth = change.side[AFTER].total.number - change.side[BEFORE].total.number;
+    change.percent = growth == 0 ? 0 : (double)(100 * growth / fabsl(change.side[BEFORE].total.number));
     return change;
-}
-
-static enum verdict judge_region(const struct region_pair *pair, const struct quantity_pair *quantity, double limit)
-{
-    struct change change = pair_change(pair, quantity);
-    char *sentence, *path, *visible;
-
-    if (change.percent <= limit)
-        return WITHIN_LIMIT;
-    path = region_path(pair->side[BEFORE]);
-    if (isnan(change.percent))
-        sentence = text_format("cannot judge '%s': %s was not counted in both runs", path, quantity->quantity->name);
-    else
-        sentence = text_format("regression in '%s': %s grew from %.0Lf to %.0Lf, by more than %g%%", path,
-                               quantity->quantity->name, change.total[BEFORE], change.total[AFTER], limit);
-    notice("%s", visible = text_visible(sentence));
-    free(visible);
-    free(sentence);
-    free(path);
-    return isnan(change.percent) ? NOT_JUDGED : ABOVE_LIMIT;
-}
-
-enum verdict diff_judge(const struct diff *diff, double limit_percent)
-{
-    enum verdict worst = WITHIN_LIMIT;
-    bool any_shared = false;
-
-    for (const struct region_pair *pair = diff->regions; pair < diff->regions + diff->region_count; pair++) {
-        if (pair->side[BEFORE] && pair->side[AFTER]) {
-            enum verdict verdict = judge_region(pair, diff->quantities, limit_percent);
-
-            worst = verdict > worst ? verdict : worst;
-            any_shared = true;
-        }
-    }
-    if (!any_shared)
-        notice("cannot judge: the runs have no region in common");
-    return any_shared ? worst : NOT_JUDGED;
 }

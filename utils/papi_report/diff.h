@@ -2,7 +2,7 @@
 #ifndef PAPI_REPORT_DIFF_H
 #define PAPI_REPORT_DIFF_H
 
-#include "utils/papi_report/run.h"
+#include "utils/papi_report/view.h"
 
 enum { BEFORE, AFTER, SIDES };
 
@@ -25,21 +25,16 @@ struct diff {
 };
 
 struct change {
-    long double total[SIDES]; /* NAN where there is none */
-    double coverage[SIDES];
+    struct figure side[SIDES];
     double percent; /* NAN unless both have a total; infinite from 0 */
 };
 
-/* It compares the quantity of that name or, for NULL, all of them. */
-void diff_create(struct diff *diff, const struct run *before, const struct run *after, const char *only);
+/* It leaves out a chosen name that neither run has. */
+void diff_create(struct diff *diff, const struct run *before, const struct run *after, struct choice choice);
 void diff_free(struct diff *diff);
 
 const struct region *pair_region(const struct region_pair *pair);
+bool pair_is_shown(const struct region_pair *pair);
 struct change pair_change(const struct region_pair *pair, const struct quantity_pair *quantity);
-
-enum verdict { WITHIN_LIMIT, NOT_JUDGED, ABOVE_LIMIT };
-
-/* Names each region in which the first quantity grew by more than the limit, or has no count to judge. */
-enum verdict diff_judge(const struct diff *diff, double limit_percent);
 
 #endif

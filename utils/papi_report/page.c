@@ -1,15 +1,15 @@
 #include "utils/papi_report/page.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "utils/common/json.h"
+#include "metrics/metrics.h"
 #include "utils/metrics/readable.h"
-#include "utils/papi_report/summary.h"
-#include "utils/papi_report/text.h"
 
-#define ESTIMATE_NOTE "~ marks an estimate; in brackets is the share of the time in which the event was counted"
+enum { MOST_VERDICTS = 8 };
+
+/* The marks that a page has used, which its notes explain. */
+enum { MARK_ESTIMATE = 1, MARK_BOUND = 2, MARK_SPREAD = 4 };
 
 /* Each takes over the text that it is given, and makes it safe to show. */
 static char *shown(char *text)
@@ -20,42 +20,41 @@ static char *shown(char *text)
     return visible;
 }
 
-static void add_line(json_t *lines, char *text)
-{
-    text = shown(text);
-    json_array_append_new(lines, json_text(text));
-    free(text);
-}
-
 static struct cell cell_of(char *text, long double value)
 {
     return (struct cell){shown(text), (double)value};
 }
 
-static struct cell *add_column(struct table *table, const char *heading, enum column_kind kind)
+static struct cell count_cell(long double count)
 {
-    struct cell *cells = allocated(calloc(table->row_count + 1, sizeof *cells));
+    return cell_of(text_copy(readable_count((double)count).text), count);
+}
 
-    table->columns = allocated(realloc(table->columns, (table->column_count + 1) * sizeof *table->columns));
-    table->columns[table->column_count++] = (struct column){text_visible(heading), kind, cells};
+/* To the last table. */
+static struct cell *add_column(struct page *page, char *heading, enum column_kind kind)
+{
+    struct table *table = &page->tables[page->table_count - 1];
+    struct cell *cells = array_of(page->rows.count, sizeof *cells);
+
+    table->columns = with_room(table->columns, table->column_count, sizeof *table->columns);
+    table->columns[table->column_count++] = (struct column){shown(heading), kind, cells};
     return cells;
 }
 
-/* The table stays where it is until the next is added. */
-static struct table *add_table(struct page *page, char *title, const struct region *const *rows, size_t row_count)
+static void add_table(struct page *page, char *title)
 {
-    struct table *table;
-    struct cell *names;
+    const struct region *const *rows = page->rows.regions;
+    struct cell *names, *ranks;
 
-    page->tables = allocated(realloc(page->tables, (page->table_count + 1) * sizeof *page->tables));
-    table = &page->tables[page->table_count++];
-    *table = (struct table){shown(title), row_count, 0, allocated(calloc(row_count + 1, sizeof(int))), NULL};
-    names = add_column(table, "Region", COLUMN_TEXT);
-    for (size_t row = 0; row < row_count; row++) {
+    page->tables = with_room(page->tables, page->table_count, sizeof *page->tables);
+    page->tables[page->table_count++] = (struct table){shown(title), 0, NULL};
+    names = add_column(page, text_copy("Region"), COLUMN_TEXT);
+    ranks = page->rows.by_rank ? add_column(page, text_copy("Rank"), COLUMN_NUMBER) : NULL;
+    for (size_t row = 0; row < page->rows.count; row++) {
         names[row] = cell_of(text_copy(rows[row]->name[0] ? rows[row]->name : "\"\""), NAN);
-        table->depths[row] = rows[row]->depth;
+        if (ranks)
+            ranks[row] = cell_of(text_format("%lld", rows[row]->rank), (long double)rows[row]->rank);
     }
-    return table;
 }
 
 static bool is_time(const struct quantity *quantity)
@@ -63,111 +62,112 @@ static bool is_time(const struct quantity *quantity)
     return strcmp(quantity->units, "ns") == 0;
 }
 
-static char *heading_of(const struct quantity *quantity)
+char *quantity_heading(const struct quantity *quantity)
 {
-    bool has_units = quantity->units[0] && !is_time(quantity);
+    static const char *const times[][2] = {
+        {"elapsed_time_nsec", "Time"}, {"real_time_nsec", "Thread time"}, {"exclusive_time_nsec", "Exclusive"}};
 
-    if (strcmp(quantity->name, "real_time_nsec") == 0)
-        return text_copy("Time");
-    if (strcmp(quantity->name, "exclusive_time_nsec") == 0)
-        return text_copy("Exclusive");
-    return text_format(has_units ? "%s%s (%s)" : "%s%s", quantity->name, quantity->instant ? "=instant" : "",
-                       quantity->units);
+    if (quantity->metric)
+        return text_copy(quantity->metric->label);
+    for (size_t i = 0; quantity->role == ROLE_TIME && i < FIRST_EVENT; i++)
+        if (strcmp(quantity->name, times[i][0]) == 0)
+            return text_copy(times[i][1]);
+    return text_format(quantity->units[0] && !is_time(quantity) ? "%s%s (%s)" : "%s%s", quantity->name,
+                       quantity->role == ROLE_LEVEL ? "=instant" : "", quantity->units);
 }
 
-static struct readable readable_amount(const struct quantity *quantity, long double value)
+static struct cell amount_cell(const struct quantity *quantity, long double number, enum quality quality)
 {
-    return is_time(quantity) ? readable_time((double)value) : readable_count((double)value);
+    const char *mark = isnan(number)                    ? ""
+                       : quality == QUALITY_ESTIMATE    ? "~"
+                       : quality == QUALITY_LOWER_BOUND ? ">"
+                                                        : "";
+    struct readable amount = quantity->metric    ? readable_metric((double)number, quantity->units)
+                             : is_time(quantity) ? readable_time((double)number)
+                                                 : readable_count((double)number);
+
+    return cell_of(text_format("%s%s", mark, amount.text), number);
 }
 
-static struct cell total_cell(const struct quantity *quantity, long double total, double coverage)
+static struct cell total_cell(const struct quantity *quantity, const struct figure *figure, unsigned *marks)
 {
-    struct readable amount = readable_amount(quantity, total);
+    struct value total = figure->total;
+    struct cell cell;
+    char more[32];
 
-    if (isnan(total))
+    if (!is_counted(total) && !quantity->metric)
         return cell_of(text_copy("not counted"), NAN);
-    if (coverage < 1) /* rounded so that it is neither 0% nor 100% */
-        return cell_of(text_format("~%s (%.2g%%)", amount.text, fmin(100 * coverage, 99)), total);
-    return cell_of(text_copy(amount.text), total);
-}
-
-static struct cell amount_cell(const struct quantity *quantity, long double value, bool estimate)
-{
-    return cell_of(text_format("%s%s", estimate && !isnan(value) ? "~" : "", readable_amount(quantity, value).text),
-                   value);
-}
-
-static void add_totals(struct table *table, const struct run *run, const struct region *const *rows, size_t index,
-                       const char *heading)
-{
-    struct cell *cells = add_column(table, heading, COLUMN_BAR);
-
-    for (size_t row = 0; row < table->row_count; row++)
-        cells[row] =
-            total_cell(&run->quantities[index], rows[row]->figures[index].total, rows[row]->figures[index].coverage);
-}
-
-static void add_metric(struct table *table, const struct region *const *rows, const struct metric *metric)
-{
-    struct cell *cells = add_column(table, metric->label, COLUMN_NUMBER);
-
-    for (size_t row = 0; row < table->row_count; row++) {
-        bool estimate;
-        double value = region_metric(rows[row], metric, &estimate);
-
-        cells[row] = cell_of(
-            text_format("%s%s", estimate && !isnan(value) ? "~" : "", readable_metric(value, metric->unit).text),
-            value);
+    cell = amount_cell(quantity, total.number, total.quality);
+    *marks |= total.quality == QUALITY_ESTIMATE ? MARK_ESTIMATE : total.quality == QUALITY_LOWER_BOUND ? MARK_BOUND : 0;
+    if (total.quality == QUALITY_ESTIMATE && !quantity->metric) { /* rounded so that it is neither 0% nor 100% */
+        snprintf(more, sizeof more, "(%.2g%%)", fmin(100 * total.coverage, 99));
+        text_append(&cell.text, " ", more);
     }
+    if (figure->runs > 1 && total.number != 0) {
+        snprintf(more, sizeof more, "+-%.1f%%", fmin(100 * figure->deviation / (double)fabsl(total.number), 9999));
+        text_append(&cell.text, " ", more);
+        *marks |= MARK_SPREAD;
+    }
+    return cell;
 }
 
-static void add_faults(struct table *table, const struct region *const *rows)
+static bool has_column(const struct page *page, const struct run *run, size_t index)
 {
-    size_t row = 0;
+    const struct quantity *quantity = &run->quantities[index];
+
+    if (index == THREAD_TIME)
+        return run->thread_count > 1;
+    for (size_t row = 0; quantity->role == ROLE_MEAN && row < page->rows.count; row++) {
+        const struct figure *mean = &page->rows.regions[row]->figures[index];
+
+        if (is_counted(mean->total) && mean->total.number != mean[-1].total.number)
+            return !quantity->is_term;
+    }
+    return quantity->counted && !quantity->is_term && quantity->role != ROLE_MEAN;
+}
+
+static void add_remarks(struct page *page)
+{
+    const struct region *const *rows = page->rows.regions;
+    bool any_partial = false, any_faults = false;
     struct cell *cells;
 
-    while (row < table->row_count && json_object_size(rows[row]->faults) == 0)
-        row++;
-    if (row == table->row_count)
-        return;
-    cells = add_column(table, "Faults", COLUMN_TEXT);
-    for (row = 0; row < table->row_count; row++)
+    for (size_t row = 0; row < page->rows.count; row++) {
+        any_partial |= rows[row]->partial;
+        any_faults |= json_object_size(rows[row]->faults) > 0;
+    }
+    cells = any_partial ? add_column(page, text_copy("Counts"), COLUMN_TEXT) : NULL;
+    for (size_t row = 0; cells && row < page->rows.count; row++)
+        cells[row] = cell_of(text_copy(rows[row]->partial ? "partial" : ""), NAN);
+    cells = any_faults ? add_column(page, text_copy("Faults"), COLUMN_TEXT) : NULL;
+    for (size_t row = 0; cells && row < page->rows.count; row++)
         cells[row] = cell_of(region_faults(rows[row]), NAN);
 }
 
-static void add_overview(struct page *page, const struct run *run, const struct region *const *rows)
+static void add_overview(struct page *page, const struct run *run, unsigned *marks)
 {
-    struct table *table =
-        add_table(page, text_copy(run->thread_count > 1 ? "Sums over all threads" : ""), rows, run->region_count - 1);
-    struct cell *calls = add_column(table, "Calls", COLUMN_NUMBER);
+    const struct region *const *rows = page->rows.regions;
+    struct cell *cells;
 
-    for (size_t row = 0; row < table->row_count; row++)
-        calls[row] = cell_of(text_copy(readable_count((double)rows[row]->calls).text), rows[row]->calls);
+    add_table(page, text_copy(run->thread_count > 1 ? "Sums over the threads that called each region; Time is that of "
+                                                      "the slowest"
+                                                    : ""));
+    cells = add_column(page, text_copy("Calls"), COLUMN_NUMBER);
+    for (size_t row = 0; row < page->rows.count; row++)
+        cells[row] = count_cell(rows[row]->calls);
     for (size_t i = 0; i < run->quantity_count; i++) {
-        char *heading = heading_of(&run->quantities[i]);
+        const struct quantity *quantity = &run->quantities[i];
 
-        if (run->quantities[i].counted)
-            add_totals(table, run, rows, i, heading);
-        free(heading);
+        if (!has_column(page, run, i))
+            continue;
+        cells = add_column(page, quantity_heading(quantity), quantity->metric ? COLUMN_NUMBER : COLUMN_BAR);
+        for (size_t row = 0; row < page->rows.count; row++)
+            cells[row] = total_cell(quantity, &rows[row]->figures[i], marks);
+        cells = i == THREAD_TIME ? add_column(page, text_copy("Threads"), COLUMN_NUMBER) : NULL;
+        for (size_t row = 0; cells && row < page->rows.count; row++)
+            cells[row] = count_cell(rows[row]->share_count);
     }
-    for (int i = 0; i < run->metric_count; i++)
-        add_metric(table, rows, &run->metrics[i]);
-    add_faults(table, rows);
-}
-
-static char *place_name(const struct run *run, struct place place)
-{
-    char *name = NULL, part[48];
-
-    snprintf(part, sizeof part, "rank %lld", place.rank);
-    text_append(&name, "", part);
-    snprintf(part, sizeof part, "pid %lld", place.pid);
-    if (run->process_count > json_object_size(run->ranks))
-        text_append(&name, " ", part);
-    snprintf(part, sizeof part, "thread %lld", place.thread);
-    if (run->thread_count > run->process_count)
-        text_append(&name, " ", part);
-    return name;
+    add_remarks(page);
 }
 
 static struct cell percent_cell(const char *plus, double percent)
@@ -179,95 +179,142 @@ static struct cell percent_cell(const char *plus, double percent)
     return cell_of(text_format("%s%s", percent > 0 ? plus : "", readable_metric(percent, "%").text), percent);
 }
 
-static void add_spread(struct page *page, const struct run *run, const struct region *const *rows, size_t index)
+static void add_spread(struct page *page, const struct run *run, size_t index)
 {
     const struct quantity *quantity = &run->quantities[index];
-    char *heading = heading_of(quantity);
-    struct table *table = add_table(page, text_format("%s in each thread", heading), rows, run->region_count - 1);
-    struct cell *threads = add_column(table, "Threads", COLUMN_NUMBER);
-    struct cell *least = add_column(table, "Minimum", COLUMN_NUMBER);
-    struct cell *median = add_column(table, "Median", COLUMN_NUMBER);
-    struct cell *greatest = add_column(table, "Maximum", COLUMN_BAR);
-    struct cell *imbalance = add_column(table, "Imbalance", COLUMN_BAR);
-    struct cell *place = add_column(table, index < FIRST_EVENT ? "Slowest" : "Highest", COLUMN_TEXT);
+    struct cell *threads, *least, *median, *greatest, *imbalance, *place;
+    char *heading = quantity_heading(quantity);
 
-    for (size_t row = 0; row < table->row_count; row++) {
-        const struct figure *figure = &rows[row]->figures[index];
-        long long count = (long long)rows[row]->share_count;
+    add_table(page, text_format("%s in each thread", heading));
+    threads = add_column(page, text_copy("Threads"), COLUMN_NUMBER);
+    least = add_column(page, text_copy("Minimum"), COLUMN_NUMBER);
+    median = add_column(page, text_copy("Median"), COLUMN_NUMBER);
+    greatest = add_column(page, text_copy("Maximum"), COLUMN_BAR);
+    imbalance = add_column(page, text_copy("Imbalance"), COLUMN_BAR);
+    place = add_column(page, text_copy(index < FIRST_EVENT ? "Slowest" : "Highest"), COLUMN_TEXT);
+    for (size_t row = 0; row < page->rows.count; row++) {
+        const struct region *region = page->rows.regions[row];
+        const struct figure *figure = &region->figures[index];
 
-        threads[row] = cell_of(text_copy(readable_exact(count).text), (long double)count);
-        least[row] = amount_cell(quantity, figure->least, figure->coverage < 1);
-        median[row] = amount_cell(quantity, figure->median, figure->coverage < 1);
-        greatest[row] = amount_cell(quantity, figure->greatest, figure->coverage < 1);
-        imbalance[row] = percent_cell("", count > 1 ? figure->imbalance : NAN);
-        place[row] = cell_of(isnan(figure->imbalance) ? text_copy("-") : place_name(run, figure->greatest_at), NAN);
+        threads[row] = count_cell(region->share_count);
+        least[row] = amount_cell(quantity, figure->least, figure->worst_share);
+        median[row] = amount_cell(quantity, figure->median, figure->worst_share);
+        greatest[row] = amount_cell(quantity, figure->greatest, figure->worst_share);
+        imbalance[row] = percent_cell("", region->share_count > 1 ? figure->imbalance : NAN);
+        place[row] = cell_of(isnan(figure->imbalance) ? text_copy("-") : place_name(figure->greatest_at), NAN);
     }
     free(heading);
 }
 
-static bool has_estimates(const struct run *run)
+static bool has_spread(const struct page *page, const struct run *run, struct choice choice, size_t index)
 {
-    for (size_t i = FIRST_EVENT; i < run->quantity_count; i++)
-        if (run->quantities[i].estimated)
-            return true;
-    return false;
+    const struct quantity *quantity = &run->quantities[index];
+
+    if (run->thread_count <= (page->rows.by_rank ? json_object_size(run->ranks) : 1) || !quantity->counted ||
+        quantity->metric)
+        return false;
+    if (choice.count > 0)
+        return is_chosen(choice, run, index);
+    return index == ELAPSED_TIME || (is_event(quantity) && !quantity->is_term);
+}
+
+/* For the regions that take the most time themselves. */
+static void add_verdicts(struct page *page)
+{
+    bool *said = array_of(page->rows.count, sizeof *said);
+
+    for (int count = 0; count < MOST_VERDICTS; count++) {
+        const struct region *best = NULL;
+        size_t best_row = 0;
+        char *path;
+
+        for (size_t row = 0; row < page->rows.count; row++) {
+            const struct region *region = page->rows.regions[row];
+
+            if (region->verdict && !said[row] &&
+                (!best || region->figures[EXCLUSIVE_TIME].total.number > best->figures[EXCLUSIVE_TIME].total.number)) {
+                best = region;
+                best_row = row;
+            }
+        }
+        if (!best)
+            break;
+        said[best_row] = true;
+        path = region_path(best);
+        add_line(page->verdicts,
+                 shown(page->rows.by_rank ? text_format("%s, rank %lld: %s", path, best->rank, best->verdict)
+                                          : text_format("%s: %s", path, best->verdict)));
+        free(path);
+    }
+    free(said);
+}
+
+static void explain_marks(struct page *page, unsigned marks)
+{
+    if (marks & MARK_ESTIMATE)
+        add_line(page->notes,
+                 text_copy("~ marks an estimate; in brackets is the share of the time in which the event was counted"));
+    if (marks & MARK_BOUND)
+        add_line(page->notes, text_copy("> marks a lower bound: some of the count is missing"));
+    if (marks & MARK_SPREAD)
+        add_line(page->notes, text_copy("+- follows a mean of runs, with their standard deviation"));
 }
 
 static void add_heading_and_notes(struct page *page, const struct run *run, const char *label)
 {
     char *title = run_title(run);
 
-    add_line(page->headings, text_format("%s%s", label, title));
+    add_line(page->headings, shown(text_format("%s%s", label, title)));
     for (size_t i = 0; i < json_array_size(run->notes); i++)
-        add_line(page->notes, text_format("%s%s", label, json_string_value(json_array_get(run->notes, i))));
+        add_line(page->notes, shown(text_format("%s%s", label, line_at(run->notes, i))));
     free(title);
 }
 
-void page_of_run(struct page *page, const struct run *run, size_t spread_of)
+void page_of_run(struct page *page, const struct run *run, struct choice choice)
 {
-    const struct region **rows = allocated(calloc(run->region_count, sizeof(const struct region *)));
-    size_t count = 0;
+    unsigned marks = 0;
 
-    *page = (struct page){.headings = json_array(), .notes = json_array()};
-    for (const struct region *region = run->regions[0]; (region = region_after(region));)
-        rows[count++] = region;
-    if (has_estimates(run))
-        add_line(page->notes, text_copy(ESTIMATE_NOTE));
+    *page = (struct page){json_array(), json_array(), json_array(), rows_of(run), NULL, 0, run};
+    add_overview(page, run, &marks);
+    for (size_t i = 0; i < run->quantity_count; i++)
+        if (has_spread(page, run, choice, i))
+            add_spread(page, run, i);
+    add_verdicts(page);
+    explain_marks(page, marks);
     add_heading_and_notes(page, run, "");
-    add_overview(page, run, rows);
-    for (size_t i = 0; run->thread_count > 1 && i < run->quantity_count; i++)
-        if (run->quantities[i].counted && (spread_of == NO_QUANTITY ? i != EXCLUSIVE_TIME : i == spread_of))
-            add_spread(page, run, rows, i);
-    free(rows);
 }
 
-static void add_comparison(struct page *page, const struct diff *diff, const struct region *const *rows,
-                           const struct quantity_pair *quantity)
+static void add_comparison(struct page *page, const struct diff *diff, const struct quantity_pair *quantity,
+                           unsigned *marks)
 {
-    struct table *table = add_table(page, heading_of(quantity->quantity), rows, diff->region_count);
     struct cell *totals[SIDES], *changes;
+    size_t row = 0;
 
-    totals[BEFORE] = add_column(table, "A", COLUMN_BAR);
-    totals[AFTER] = add_column(table, "B", COLUMN_BAR);
-    changes = add_column(table, "Change", COLUMN_NUMBER);
-    for (size_t row = 0; row < table->row_count; row++) {
-        struct change change = pair_change(&diff->regions[row], quantity);
+    add_table(page, quantity_heading(quantity->quantity));
+    totals[BEFORE] = add_column(page, text_copy("A"), COLUMN_BAR);
+    totals[AFTER] = add_column(page, text_copy("B"), COLUMN_BAR);
+    changes = add_column(page, text_copy("Change"), COLUMN_NUMBER);
+    for (const struct region_pair *pair = diff->regions; pair < diff->regions + diff->region_count; pair++) {
+        struct change change = pair_change(pair, quantity);
 
+        if (!pair_is_shown(pair))
+            continue;
         for (int side = 0; side < SIDES; side++)
-            totals[side][row] = diff->regions[row].side[side]
-                                    ? total_cell(quantity->quantity, change.total[side], change.coverage[side])
-                                    : cell_of(text_copy("absent"), NAN);
-        changes[row] = percent_cell("+", change.percent);
+            totals[side][row] = pair->side[side] ? total_cell(quantity->quantity, &change.side[side], marks)
+                                                 : cell_of(text_copy("absent"), NAN);
+        changes[row++] = percent_cell("+", change.percent);
     }
 }
 
-static void note_faulty_regions(struct page *page, const struct run *run, const char *label)
+static void note_marked_regions(struct page *page, const struct run *run, const char *label)
 {
     for (const struct region *region = run->regions[0]; (region = region_after(region));) {
         char *faults = region_faults(region);
 
         if (faults[0])
-            add_line(page->notes, text_format("%sFault in '%s': %s", label, region->name, faults));
+            add_line(page->notes, shown(text_format("%sFault in '%s': %s", label, region->name, faults)));
+        if (region->partial)
+            add_line(page->notes, shown(text_format("%s'%s' is partial", label, region->name)));
         free(faults);
     }
 }
@@ -275,36 +322,45 @@ static void note_faulty_regions(struct page *page, const struct run *run, const 
 void page_of_diff(struct page *page, const struct diff *diff)
 {
     static const char *const labels[SIDES] = {"A: ", "B: "};
-    const struct region **rows = allocated(calloc(diff->region_count + 1, sizeof(const struct region *)));
+    bool has_threads = diff->runs[BEFORE]->thread_count > 1 || diff->runs[AFTER]->thread_count > 1;
+    char *difference = runs_differ(diff->runs[BEFORE], diff->runs[AFTER]);
+    unsigned marks = 0;
 
-    *page = (struct page){.headings = json_array(), .notes = json_array()};
-    for (size_t row = 0; row < diff->region_count; row++)
-        rows[row] = pair_region(&diff->regions[row]);
-    if (has_estimates(diff->runs[BEFORE]) || has_estimates(diff->runs[AFTER]))
-        add_line(page->notes, text_copy(ESTIMATE_NOTE));
+    *page = (struct page){.headings = json_array(), .verdicts = json_array(), .notes = json_array()};
+    page->rows.regions = array_of(diff->region_count, sizeof(struct region *));
+    for (size_t i = 0; i < diff->region_count; i++)
+        if (pair_is_shown(&diff->regions[i]))
+            page->rows.regions[page->rows.count++] = pair_region(&diff->regions[i]);
+    for (size_t i = 0; i < diff->quantity_count; i++)
+        if (has_threads || i == 0 || diff->quantities[i].index[BEFORE] != THREAD_TIME)
+            add_comparison(page, diff, &diff->quantities[i], &marks);
+    explain_marks(page, marks);
+    if (difference)
+        add_line(page->notes, shown(text_format("The runs are not alike: %s", difference)));
+    free(difference);
     for (int side = 0; side < SIDES; side++) {
         add_heading_and_notes(page, diff->runs[side], labels[side]);
-        note_faulty_regions(page, diff->runs[side], labels[side]);
+        note_marked_regions(page, diff->runs[side], labels[side]);
     }
-    for (size_t i = 0; i < diff->quantity_count; i++)
-        add_comparison(page, diff, rows, &diff->quantities[i]);
-    free(rows);
 }
 
 void page_free(struct page *page)
 {
-    for (struct table *table = page->tables; table && table < page->tables + page->table_count; table++) {
+    for (size_t i = 0; i < page->table_count; i++) {
+        struct table *table = &page->tables[i];
+
         for (struct column *column = table->columns; column < table->columns + table->column_count; column++) {
-            for (size_t row = 0; row < table->row_count; row++)
+            for (size_t row = 0; row < page->rows.count; row++)
                 free(column->cells[row].text);
             free(column->cells);
             free(column->heading);
         }
         free(table->columns);
-        free(table->depths);
         free(table->title);
     }
     free(page->tables);
+    free(page->rows.regions);
     json_decref(page->headings);
+    json_decref(page->verdicts);
     json_decref(page->notes);
 }

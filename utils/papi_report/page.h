@@ -8,7 +8,7 @@ enum column_kind { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_BAR };
 
 struct cell {
     char *text;
-    double value; /* by which it sorts and its bar is drawn, or NAN */
+    double value; /* by which it sorts and is drawn, or NAN */
 };
 
 struct column {
@@ -20,24 +20,36 @@ struct column {
 /* The first column holds the regions' names. */
 struct table {
     char *title;
-    size_t row_count, column_count;
-    int *depths;
+    size_t column_count;
     struct column *columns;
 };
 
 struct page {
-    json_t *headings, *notes; /* lines of text */
+    json_t *headings, *verdicts, *notes; /* lines of text */
+    struct rows rows;                    /* of every table */
     struct table *tables;
     size_t table_count;
+    const struct run *run; /* NULL in a comparison */
 };
 
-/* The spread over threads is shown for one quantity or, for NO_QUANTITY, for all. */
-void page_of_run(struct page *page, const struct run *run, size_t spread_of);
+/* The choice is of the quantities whose spread over threads is shown. */
+void page_of_run(struct page *page, const struct run *run, struct choice choice);
 void page_of_diff(struct page *page, const struct diff *diff);
 void page_free(struct page *page);
 
+/* To be freed. */
+char *quantity_heading(const struct quantity *quantity);
+
 /* A table wider than `width` characters is shown in several parts. */
 void page_write_text(FILE *stream, const struct page *page, size_t width);
-void page_write_html(FILE *stream, const struct page *page);
+
+/* ceilings may be NULL. */
+struct ceilings;
+void page_write_html(FILE *stream, const struct page *page, const struct ceilings *ceilings);
+
+/* Parts of the web page. The heat map's data is JSON that is safe in a script element. */
+void write_heat_data(FILE *stream, const struct page *page);
+bool run_has_roofline(const struct run *run);
+void write_roofline(FILE *stream, const struct page *page, const struct ceilings *ceilings);
 
 #endif

@@ -1,302 +1,224 @@
+/* The top level of a report, and the events' definitions. */
 #include "utils/papi_report/report.h"
 
-#include <errno.h>
-#include <stdarg.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "utils/common/command.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define PRINTED_REPORT_TITLE "PAPI-HL Output:"
+#include "definitions/formula.h"
+#include "os/error.h"
+#include "utils/papi_report/entries.h"
 
 enum { FORMAT_VERSION = 2 };
 
-static PRINTF_LIKE(2, 3) void describe_problem(struct report *report, const char *format, ...)
+/* For PAPI's files and those of version 1, which do not say who shares a source. */
+static PAPIX_scope_t scope_of_component(const char *component)
 {
-    va_list arguments;
+    static const char *const of_node[] = {
+        "perf_event_uncore", "vmware",    "rapl",   "powercap", "cray_pm",  "coretemp", "lmsensors", "net",
+        "infiniband",        "stealtime", "lustre", "nvml",     "rocm_smi", "pcp",      NULL};
 
-    va_start(arguments, format);
-    vsnprintf(report->problem, sizeof report->problem, format, arguments);
-    va_end(arguments);
+    for (const char *const *name = of_node; *name; name++)
+        if (strcmp(component, *name) == 0)
+            return PAPIX_SCOPE_NODE;
+    return strcmp(component, "io") == 0 || strcmp(component, "sde") == 0 ? PAPIX_SCOPE_PROCESS : PAPIX_SCOPE_THREAD;
 }
 
-#define refuse(report, ...) (describe_problem(report, __VA_ARGS__), false)
-
-static void *array_of(size_t count, size_t size)
+/* PAPI's files give no units. */
+static const char *units_of(const char *name, const json_t *object)
 {
-    return allocated(calloc(count + 1, size));
+    bool is_clock = strcasestr(name, "TASK-CLOCK") || strcasestr(name, "CPU-CLOCK") ||
+                    strcasestr(name, "_SW_TASK_CLOCK") || strcasestr(name, "_SW_CPU_CLOCK");
+
+    return is_clock && !text_at(object, "units")[0] && !text_at(object, "kind")[0] ? "ns" : text_at(object, "units");
 }
 
-static const char *text_at(const json_t *object, const char *key)
+struct definition definition_of(const char *name, const json_t *object)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    int kind = kind_named(text_at(object, "kind")), scope = scope_named(text_at(object, "scope"));
+    bool is_level = kind == PAPIX_KIND_LEVEL || kind == PAPIX_KIND_RATIO || !strcmp(text_at(object, "type"), "instant");
 
-    return text ? text : "";
+    return (struct definition){
+        .name = name,
+        .units = units_of(name, object),
+        .error = text_at(object, "error"),
+        .source = text_at(object, "source"),
+        .role = is_level ? ROLE_LEVEL : ROLE_TOTAL,
+        .scope = scope < 0 ? scope_of_component(text_at(object, "component")) : (PAPIX_scope_t)scope,
+        .gaps = strcmp(text_at(object, "tied"), "yes") == 0 ? GAPS_STAY
+                : kind < 0                                  ? GAPS_EXTEND
+                                                            : GAPS_POOL,
+        .floating = strcmp(text_at(object, "number"), "floating") == 0,
+        .is_term = strcmp(text_at(object, "term"), "yes") == 0,
+    };
 }
 
-static bool parse_integer(const char *text, long long *number)
-{
-    char *end;
-
-    errno = 0;
-    *number = strtoll(text, &end, 10);
-    return end != text && !*end && errno == 0;
-}
-
-/* The format has strings, but a file that went through another tool may have numbers. */
-static bool integer_of(const json_t *value, long long *number)
-{
-    *number = json_integer_value(value);
-    return json_is_integer(value) || (json_is_string(value) && parse_integer(json_string_value(value), number));
-}
-
-/* Leaves *number alone if there is no such key. */
-static bool optional_count(const json_t *object, const char *key, long long *number)
-{
-    const json_t *value = json_object_get(object, key);
-
-    return !value || (integer_of(value, number) && *number >= 0);
-}
-
-static bool total_of(const json_t *value, long long *number)
-{
-    return integer_of(json_is_object(value) ? json_object_get(value, "region_value") : value, number);
-}
-
-static bool share_of(const json_t *value, double *share)
-{
-    const char *text = json_string_value(value);
-    char *end = NULL;
-
-    *share = text ? strtod(text, &end) : json_number_value(value);
-    return (text ? end != text && !*end : json_is_number(value)) && *share >= 0 && *share <= 1;
-}
-
-static bool parse_header(struct report *report)
-{
-    static const char *const counts[] = {"tally_format", "rank", "ranks", "pid"};
-    const json_t *document = report->document;
-    long long version = 0, *numbers[] = {&version, &report->rank, &report->ranks, &report->pid};
-
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
-        if (!optional_count(document, counts[i], numbers[i]))
-            return refuse(report, "\"%s\" is not a whole number", counts[i]);
-    if (version > FORMAT_VERSION)
-        return refuse(report, "its format is version %lld, and this release reads up to %d; use a newer papi_report",
-                      version, FORMAT_VERSION);
-    report->run = text_at(document, "run");
-    report->started = text_at(document, "started");
-    report->host = text_at(document, "host");
-    report->cpu = text_at(document, "cpu_info");
-    report->command = json_object_get(document, "command");
-    return true;
-}
-
-static bool parse_definitions(struct report *report, json_t *definitions)
+static void define_columns(struct report *report, struct walk *walk, json_t *definitions)
 {
     const char *name;
-    json_t *definition;
+    json_t *object;
 
-    if (json_object_size(definitions) > MAX_EVENTS)
-        return refuse(report, "it defines more than %d events", MAX_EVENTS);
-    report->definitions = array_of(json_object_size(definitions), sizeof *report->definitions);
-    json_object_foreach(definitions, name, definition)
+    if (json_object_size(definitions) > MAX_EVENTS) {
+        walk_fail(walk, "it defines more than %d events", MAX_EVENTS);
+        return;
+    }
+    report->columns = array_of(FIRST_EVENT_COLUMN + 2 * json_object_size(definitions), sizeof *report->columns);
+    report->column_count = FIRST_EVENT_COLUMN;
+    json_object_foreach(definitions, name, object)
     {
-        report->definitions[report->definition_count++] = (struct definition){
-            .name = name,
-            .units = text_at(definition, "units"),
-            .error = text_at(definition, "error"),
-            .instant = strcmp(text_at(definition, "type"), "instant") == 0,
-        };
+        struct definition event = definition_of(name, object);
+
+        set_index(report->column_indexes, name, report->column_count);
+        report->columns[report->column_count++] = event;
+        if (event.role == ROLE_LEVEL) {
+            event.role = ROLE_MEAN;
+            report->columns[report->column_count++] = event;
+        }
     }
+}
+
+const json_t *report_key(const struct report *report, const char *key)
+{
+    const json_t *value = json_object_get(report->header, key);
+
+    return value ? value : json_object_get(json_object_get(report->header, "stat"), key);
+}
+
+static bool read_counts(struct report *report, struct walk *walk)
+{
+    static const char *const keys[] = {"tally_format", "rank", "ranks", "pid", "time_origin_nsec"};
+    long long *numbers[] = {&report->version, &report->rank, &report->ranks, &report->pid, &report->time_origin};
+
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        const json_t *value = json_object_get(report->header, keys[i]);
+        long double number = value ? number_in(value) : 0;
+
+        if (!(number >= 0 && number < 0x1p63L && number == floorl(number)))
+            return walk_fail(walk, "\"%s\" is not a whole number", keys[i]);
+        *numbers[i] = (long long)number;
+    }
+    if (report->version > FORMAT_VERSION)
+        return walk_fail(walk, "its format is version %lld, and this release reads up to %d; use a newer papi_report",
+                         report->version, FORMAT_VERSION);
     return true;
 }
 
-static bool has_known_keys(struct report *report, json_t *object)
+static void check_ratios(const struct report *report, struct walk *walk)
 {
-    static const char *const own_keys[] = {"name", "parent_region_id", "region_count", "cycles", "real_time_nsec"};
-    const json_t *definitions = json_object_get(report->document, "event_definitions"), *value;
-    const char *key;
+    json_t *ratios = json_object_get(report->header, "ratio_definitions"), *ratio;
+    const char *name;
 
-    json_object_foreach(object, key, value)
+    json_object_foreach(ratios, name, ratio)
     {
-        bool known = json_object_get(definitions, key) != NULL;
+        const json_t *terms = json_object_get(ratio, "terms");
+        struct formula *formula;
 
-        for (size_t i = 0; !known && i < sizeof own_keys / sizeof *own_keys; i++)
-            known = strcmp(key, own_keys[i]) == 0;
-        if (!known)
-            return refuse(report, "the event %.100s is not in event_definitions", key);
+        if (json_array_size(terms) > MAX_EVENTS || json_object_get(report->column_indexes, name))
+            walk_fail(walk, "the ratio %.100s has too many terms, or is defined twice", name);
+        else if (formula_compile(DERIVED_INFIX, text_at(ratio, "formula"), (int)json_array_size(terms), &formula) < 0)
+            walk_fail(walk, "the formula of %.100s is faulty: %.300s", name, error_text());
+        else
+            formula_free(formula);
+    }
+}
+
+static void read_threads(struct report *report, struct walk *walk, struct read_options *options)
+{
+    unsigned long long values = 0;
+    struct walk_level threads;
+
+    if (!read_counts(report, walk) || !walk_enter(walk, '{', &threads))
+        walk_fail(walk, "\"threads\" is not an object");
+    while (walk_next(walk, &threads)) {
+        struct thread *thread;
+
+        report->threads = with_room(report->threads, report->thread_count, sizeof *report->threads);
+        thread = &report->threads[report->thread_count++];
+        *thread = (struct thread){0};
+        if (!parse_integer(walk->text, &thread->number))
+            walk_fail(walk, "the thread \"%.20s\" has no number", walk->text);
+        else if (!thread_read(thread, report, walk, options, &values))
+            walk_locate(walk, "thread", thread->number);
+    }
+}
+
+/* The threads can only be summed when the events are known. If they come first, they are read again at the end.
+ * False for one of the intervals that papi_stat writes before its report. */
+static bool read_document(struct report *report, struct walk *walk, struct read_options *options)
+{
+    bool has_threads = false, put_off = false;
+    struct walk_mark threads = {0};
+    struct walk_level top;
+
+    if (!walk_enter(walk, '{', &top))
+        walk_fail(walk, "no report follows the line \"%s\"", PRINTED_REPORT_TITLE);
+    while (walk_next(walk, &top)) {
+        char *key = text_copy(walk->text);
+
+        if (json_object_get(report->header, key) || (has_threads && strcmp(key, "threads") == 0)) {
+            walk_fail(walk, "it has \"%.100s\" twice", key);
+        } else if (strcmp(key, "threads") != 0) {
+            json_t *value = walk_value(walk);
+
+            json_object_set_new(report->header, key, value);
+            if (strcmp(key, "event_definitions") == 0 && json_is_object(value))
+                define_columns(report, walk, value);
+        } else if (report->columns) {
+            has_threads = true;
+            read_threads(report, walk, options);
+        } else {
+            has_threads = put_off = true;
+            threads = walk_mark(walk);
+            walk_skip(walk);
+        }
+        free(key);
+    }
+    if (!report->columns && json_object_get(report->header, "interval_end") && walk_has_more(walk))
+        return false;
+    walk_expect_end(walk);
+    if (read_counts(report, walk) && (!report->columns || !has_threads))
+        walk_fail(walk, "it is not a report of regions: it lacks event_definitions or threads");
+    if (put_off && !walk_failed(walk)) {
+        walk_return(walk, threads);
+        read_threads(report, walk, options);
     }
     return true;
 }
 
-static bool parse_values(struct report *report, struct entry *entry, const json_t *object, const json_t *coverage)
-{
-    for (size_t i = 0; i < report->definition_count; i++) {
-        const char *name = report->definitions[i].name;
-        const json_t *value = json_object_get(object, name), *share = json_object_get(coverage, name);
-        struct value *parsed = &entry->values[i];
-
-        if (!value || json_object_get(value, "counted"))
-            continue;
-        if (!total_of(value, &parsed->count))
-            return refuse(report, "the value of %.100s is not a whole number", name);
-        parsed->coverage = 1;
-        if (share && !share_of(share, &parsed->coverage))
-            return refuse(report, "the coverage of %.100s is not a number from 0 to 1", name);
-    }
-    return true;
-}
-
-static bool parse_entry(struct report *report, struct entry *entry, const char *key, const json_t *object)
-{
-    entry->calls = 1;
-    entry->name = json_string_value(json_object_get(object, "name"));
-    if (!parse_integer(key, &entry->id) || entry->id < 0)
-        return refuse(report, "its key is not a whole number");
-    if (!entry->name)
-        return refuse(report, "it has no name");
-    if (!integer_of(json_object_get(object, "parent_region_id"), &entry->parent_id))
-        return refuse(report, "parent_region_id is missing or not a whole number");
-    if (!total_of(json_object_get(object, "real_time_nsec"), &entry->nsec))
-        return refuse(report, "real_time_nsec is missing or not a whole number");
-    return optional_count(object, "region_count", &entry->calls) || refuse(report, "region_count is not a count");
-}
-
-/* The first member of both an entry and a thread is its number. */
 static int by_number(const void *left, const void *right)
 {
-    long long a = *(const long long *)left, b = *(const long long *)right;
+    long long a = ((const struct thread *)left)->number, b = ((const struct thread *)right)->number;
 
     return (a > b) - (a < b);
 }
 
-static const struct entry *find_entry(const struct thread *thread, size_t among, long long id)
+bool report_read(struct report *report, FILE *file, struct read_options *options)
 {
-    return bsearch(&id, thread->entries, among, sizeof *thread->entries, by_number);
-}
+    struct walk walk;
 
-static bool locate_problem(struct report *report, const char *place, const char *key)
-{
-    char problem[sizeof report->problem];
-
-    strcpy(problem, report->problem);
-    return refuse(report, "%s %.20s: %.400s", place, key, problem);
-}
-
-static bool link_entries(struct report *report, struct thread *thread)
-{
-    qsort(thread->entries, thread->entry_count, sizeof *thread->entries, by_number);
-    for (size_t i = 0; i < thread->entry_count; i++) {
-        struct entry *entry = &thread->entries[i];
-
-        if (entry->parent_id == -1)
-            continue;
-        if (!(entry->parent = find_entry(thread, i, entry->parent_id)))
-            return refuse(report, "entry %lld: its parent %lld is not an earlier entry", entry->id, entry->parent_id);
-        if ((entry->depth = entry->parent->depth + 1) >= MAX_DEPTH)
-            return refuse(report, "regions nest more than %d deep", MAX_DEPTH);
-    }
-    return true;
-}
-
-static bool parse_faults(struct report *report, struct thread *thread, const json_t *faults)
-{
-    thread->fault_count = json_array_size(faults);
-    thread->faults = array_of(thread->fault_count, sizeof *thread->faults);
-    for (size_t i = 0; i < thread->fault_count; i++) {
-        const json_t *object = json_array_get(faults, i);
-        struct fault *fault = &thread->faults[i];
-        long long id = -1;
-
-        *fault = (struct fault){text_at(object, "kind"), json_string_value(json_object_get(object, "name")), NULL, 1};
-        if (!fault->kind[0] || !optional_count(object, "count", &fault->count) ||
-            !optional_count(object, "region_id", &id))
-            return refuse(report, "fault %zu has no kind, or a bad count or region_id", i);
-        fault->entry = find_entry(thread, thread->entry_count, id);
-    }
-    return true;
-}
-
-static bool parse_thread(struct report *report, struct thread *thread, const char *number, const json_t *object)
-{
-    json_t *regions = json_object_get(object, "regions"), *region;
-    const json_t *coverage = json_object_get(object, "coverage");
-    const char *key;
-
-    if (!parse_integer(number, &thread->number) || !json_is_object(regions))
-        return refuse(report, "it has no number or no regions");
-    thread->entries = array_of(json_object_size(regions), sizeof *thread->entries);
-    thread->values = array_of(json_object_size(regions) * report->definition_count, sizeof *thread->values);
-    json_object_foreach(regions, key, region)
-    {
-        struct entry *entry = &thread->entries[thread->entry_count];
-
-        entry->values = thread->values + thread->entry_count++ * report->definition_count;
-        if (!parse_entry(report, entry, key, region) || !has_known_keys(report, region) ||
-            !parse_values(report, entry, region, json_object_get(coverage, key)))
-            return locate_problem(report, "entry", key);
-    }
-    return link_entries(report, thread) && parse_faults(report, thread, json_object_get(object, "faults"));
-}
-
-static bool parse_threads(struct report *report, json_t *threads)
-{
-    unsigned long long values = 0;
-    const char *key;
-    json_t *thread;
-
-    report->threads = array_of(json_object_size(threads), sizeof *report->threads);
-    json_object_foreach(threads, key, thread)
-    {
-        values += (unsigned long long)json_object_size(json_object_get(thread, "regions")) * report->definition_count;
-        if (values > MAX_VALUES)
-            return refuse(report, "it has more than %d values; lower PAPI_HL_CALLS", MAX_VALUES);
-        if (!parse_thread(report, &report->threads[report->thread_count++], key, thread))
-            return locate_problem(report, "thread", key);
-    }
-    qsort(report->threads, report->thread_count, sizeof *report->threads, by_number);
-    return true;
-}
-
-/* A program's output that was saved with PAPI_REPORT set ends with a report. */
-static const char *start_of_json(const char *text)
-{
-    const char *title;
-
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
-    if (text[strspn(text, " \t\r\n")] != '{' && (title = strstr(text, PRINTED_REPORT_TITLE)))
-        return title + strlen(PRINTED_REPORT_TITLE);
-    return text;
-}
-
-bool report_parse(struct report *report, const char *text)
-{
-    json_error_t error;
-    json_t *definitions, *threads;
-
-    *report = (struct report){.document = json_loads(start_of_json(text), 0, &error)};
-    if (!report->document)
-        return refuse(report, "it is not valid JSON: line %d: %s", error.line, error.text);
-    if (!parse_header(report))
-        return false;
-    definitions = json_object_get(report->document, "event_definitions");
-    threads = json_object_get(report->document, "threads");
-    if (!json_is_object(definitions) || !json_is_object(threads))
-        return refuse(report, "it is not a report of regions: it lacks event_definitions or threads");
-    return parse_definitions(report, definitions) && parse_threads(report, threads);
+    *report = (struct report){.header = json_object(), .column_indexes = json_object(), .names = json_object()};
+    walk_open(&walk, file, PRINTED_REPORT_TITLE);
+    while (!read_document(report, &walk, options))
+        json_object_clear(report->header);
+    check_ratios(report, &walk);
+    if (report->thread_count > 0)
+        qsort(report->threads, report->thread_count, sizeof *report->threads, by_number);
+    for (size_t i = 1; i < report->thread_count; i++)
+        if (report->threads[i].number == report->threads[i - 1].number)
+            walk_fail(&walk, "it has thread %lld twice", report->threads[i].number);
+    memcpy(report->problem, walk.problem, sizeof report->problem);
+    walk_close(&walk);
+    return !report->problem[0];
 }
 
 void report_free(struct report *report)
 {
-    for (size_t i = 0; i < report->thread_count; i++) {
-        free(report->threads[i].entries);
-        free(report->threads[i].values);
-        free(report->threads[i].faults);
-    }
+    for (size_t i = 0; i < report->thread_count; i++)
+        thread_free(&report->threads[i]);
     free(report->threads);
-    free(report->definitions);
-    json_decref(report->document);
+    free(report->columns);
+    free(report->main_entries);
+    json_decref(report->header);
+    json_decref(report->column_indexes);
+    json_decref(report->names);
 }

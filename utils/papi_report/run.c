@@ -1,46 +1,14 @@
 #include "utils/papi_report/run.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "utils/common/json.h"
-#include "utils/papi_report/text.h"
+#include "definitions/formula.h"
+#include "metrics/metrics.h"
+#include "utils/papi_report/entries.h"
 
-enum { MAX_COMMAND_WORDS = 64 };
-
-/* The state of merging one report. */
-struct merge {
-    struct run *run;
-    const struct report *report;
-    size_t *quantity_of;          /* for each definition */
-    json_t *first_thread_regions; /* name to id, or to 0 if the name stands at several points of the tree */
-};
-
-/* Makes room for one more element in an array whose size doubles. */
-static void *with_room(void *array, size_t count, size_t size)
-{
-    return count & (count - 1) ? array : allocated(realloc(array, (count ? 2 * count : 1) * size));
-}
-
-static size_t index_at(const json_t *table, const char *key)
-{
-    return (size_t)json_integer_value(json_object_get(table, key));
-}
-
-static void set_index(json_t *table, const char *key, size_t index)
-{
-    json_object_set_new_nocheck(table, key, json_integer((json_int_t)index));
-}
-
-static void add_count(json_t *table, const char *key, long long count)
-{
-    long long before = json_integer_value(json_object_get(table, key));
-
-    json_object_set_new_nocheck(table, key, json_integer(count > LLONG_MAX - before ? LLONG_MAX : before + count));
-}
-
-static struct region *add_region(struct run *run, struct region *parent, const char *name)
+static struct region *new_region(struct run *run, struct region *parent, const char *name)
 {
     struct region *region = allocated(malloc(sizeof *region));
 
@@ -48,113 +16,10 @@ static struct region *add_region(struct run *run, struct region *parent, const c
                               .parent = parent,
                               .id = run->region_count,
                               .depth = parent ? parent->depth + 1 : -1,
-                              .children = json_object(),
-                              .faults = json_object()};
+                              .rank = ALL_RANKS};
     run->regions = with_room(run->regions, run->region_count, sizeof(struct region *));
     run->regions[run->region_count++] = region;
-    if (parent) {
-        *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = region;
-        parent->last_child = region;
-        set_index(parent->children, name, region->id);
-    }
     return region;
-}
-
-static size_t add_quantity(struct run *run, const char *name, const char *units, bool instant)
-{
-    run->quantities[run->quantity_count] =
-        (struct quantity){.name = text_copy(name), .units = text_copy(units), .instant = instant};
-    return run->quantity_count++;
-}
-
-struct run *run_create(void)
-{
-    struct run *run = allocated(calloc(1, sizeof *run));
-
-    run->event_indexes = json_object();
-    run->ranks = json_object();
-    run->hosts = json_object();
-    run->loose_faults = json_object();
-    run->notes = json_array();
-    add_quantity(run, "real_time_nsec", "ns", false);
-    add_quantity(run, "exclusive_time_nsec", "ns", false);
-    add_region(run, NULL, "");
-    return run;
-}
-
-static void free_region(struct region *region)
-{
-    for (size_t i = 0; i < region->share_count; i++)
-        free(region->shares[i].amounts);
-    free(region->shares);
-    free(region->figures);
-    free(region->name);
-    json_decref(region->children);
-    json_decref(region->faults);
-    free(region);
-}
-
-void run_free(struct run *run)
-{
-    json_decref(run->event_indexes);
-    json_decref(run->ranks);
-    json_decref(run->hosts);
-    json_decref(run->loose_faults);
-    json_decref(run->notes);
-    for (size_t i = 0; i < run->region_count; i++)
-        free_region(run->regions[i]);
-    for (struct quantity *quantity = run->quantities; quantity < run->quantities + run->quantity_count; quantity++) {
-        free(quantity->name);
-        free(quantity->units);
-        free(quantity->error);
-    }
-    free(run->regions);
-    free(run->name);
-    free(run->command);
-    free(run->cpu);
-    free(run);
-}
-
-static bool events_fit(const struct run *run, const struct report *report)
-{
-    size_t count = json_object_size(run->event_indexes);
-
-    for (size_t i = 0; i < report->definition_count; i++)
-        count += !json_object_get(run->event_indexes, report->definitions[i].name);
-    return count <= MAX_EVENTS;
-}
-
-static size_t quantity_for(struct run *run, const struct definition *event)
-{
-    size_t index = index_at(run->event_indexes, event->name);
-
-    if (!index) {
-        index = add_quantity(run, event->name, event_is_clock(event->name) ? "ns" : event->units, event->instant);
-        set_index(run->event_indexes, event->name, index);
-    }
-    if (event->error[0] && !run->quantities[index].error)
-        run->quantities[index].error = text_copy(event->error);
-    return index;
-}
-
-static void add_identity(struct run *run, const struct report *report)
-{
-    char rank[32], *command = NULL;
-
-    for (size_t i = 0; i < MAX_COMMAND_WORDS && json_is_string(json_array_get(report->command, i)); i++)
-        text_append(&command, " ", json_string_value(json_array_get(report->command, i)));
-    if (run->process_count++ == 0) {
-        run->name = text_copy(report->run);
-        run->cpu = text_copy(report->cpu);
-        run->command = text_copy(command ? command : "");
-        run->expected_ranks = report->ranks;
-    }
-    run->commands_differ |= strcmp(run->command, command ? command : "") != 0;
-    free(command);
-    snprintf(rank, sizeof rank, "%lld", report->rank);
-    add_count(run->ranks, rank, 1);
-    if (report->host[0])
-        add_count(run->hosts, report->host, 1);
 }
 
 struct region *region_child(const struct run *run, const struct region *parent, const char *name)
@@ -164,113 +29,254 @@ struct region *region_child(const struct run *run, const struct region *parent, 
     return id ? run->regions[id] : NULL;
 }
 
-/* A worker thread starts with no region open. Its top regions join the first thread's of the same name, so that an
- * OpenMP loop has one row. */
-static struct region *region_for(struct merge *merge, struct region *parent, const char *name, bool first_thread)
+struct region *run_add_region(struct run *run, struct region *parent, const char *name)
 {
-    struct run *run = merge->run;
-    size_t joined = first_thread || parent->parent ? 0 : index_at(merge->first_thread_regions, name);
-    struct region *region = joined ? run->regions[joined] : region_child(run, parent, name);
+    struct region *region = region_child(run, parent, name);
 
-    if (!region)
-        region = add_region(run, parent, name);
-    if (first_thread && merge->report->thread_count > 1) {
-        const json_t *seen = json_object_get(merge->first_thread_regions, name);
-
-        set_index(merge->first_thread_regions, name,
-                  !seen || (size_t)json_integer_value(seen) == region->id ? region->id : 0);
-    }
+    if (region)
+        return region;
+    region = new_region(run, parent, name);
+    *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = region;
+    parent->last_child = region;
+    if (!parent->children)
+        parent->children = json_object();
+    set_index(parent->children, name, region->id);
     return region;
 }
 
-static struct share *share_of(const struct run *run, struct region *region, struct place place)
+struct region *region_like(const struct run *run, const struct region *other)
 {
-    if (region->share_count == 0 || region->shares[region->share_count - 1].thread_serial != run->thread_count) {
-        region->shares = with_room(region->shares, region->share_count, sizeof *region->shares);
-        region->shares[region->share_count++] =
-            (struct share){.place = place,
-                           .thread_serial = run->thread_count,
-                           .amount_count = run->quantity_count,
-                           .amounts = allocated(calloc(run->quantity_count, sizeof(struct amount)))};
+    const struct region *parent;
+
+    if (!other->parent)
+        return run->regions[0];
+    parent = region_like(run, other->parent);
+    return parent ? region_child(run, parent, other->name) : NULL;
+}
+
+size_t run_add_quantity(struct run *run, const char *name, const char *units, enum role role)
+{
+    run->quantities = with_room(run->quantities, run->quantity_count, sizeof *run->quantities);
+    run->quantities[run->quantity_count] =
+        (struct quantity){.name = text_copy(name), .units = text_copy(units), .role = role};
+    return run->quantity_count++;
+}
+
+size_t run_add_event(struct run *run, const struct definition *event)
+{
+    size_t index = index_at(run->event_indexes, event->name);
+    struct quantity *quantity;
+
+    if (!index) {
+        char *mean = text_format("%s mean", event->name);
+
+        index = run_add_quantity(run, event->name, event->units, event->role);
+        set_index(run->event_indexes, event->name, index);
+        if (event->role == ROLE_LEVEL)
+            run_add_quantity(run, mean, event->units, ROLE_MEAN);
+        for (size_t i = index; i < run->quantity_count; i++)
+            run->quantities[i].is_term = event->is_term;
+        free(mean);
     }
-    return &region->shares[region->share_count - 1];
+    quantity = &run->quantities[index];
+    quantity->scope = event->scope > quantity->scope ? event->scope : quantity->scope;
+    quantity->gaps = event->gaps > quantity->gaps ? event->gaps : quantity->gaps;
+    quantity->floating |= event->floating;
+    quantity->is_term &= event->is_term;
+    if (event->error[0] && !quantity->error)
+        quantity->error = text_copy(event->error);
+    return index;
 }
 
-static void add_value(struct amount *amount, struct value value, double time, bool instant)
+size_t run_add_ratio(struct run *run, const char *name, json_t *ratio)
 {
-    if (value.coverage == 0)
-        return;
-    amount->sum = (instant ? 0 : amount->sum) + (long double)value.count;
-    amount->counted_time += time;
-    amount->covered_time += time * value.coverage;
+    const json_t *terms = json_object_get(ratio, "terms");
+    struct definition definition = definition_of(name, ratio);
+    struct quantity *quantity;
+    size_t index;
+
+    definition.role = ROLE_RATIO;
+    index = run_add_event(run, &definition);
+    quantity = &run->quantities[index];
+    if (quantity->ratio)
+        return index;
+    quantity->ratio = json_incref(ratio);
+    quantity->term_count = json_array_size(terms);
+    quantity->terms = array_of(quantity->term_count, sizeof *quantity->terms);
+    if (formula_compile(DERIVED_INFIX, text_at(ratio, "formula"), (int)quantity->term_count, &quantity->formula) < 0)
+        allocated(NULL); /* the reader has checked it */
+    return index;
 }
 
-static void add_entry(const struct merge *merge, struct share *share, const struct entry *entry)
+struct region *region_part(struct region *region, size_t index)
 {
-    double time = entry->nsec > 0 ? (double)entry->nsec : 1;
+    if (index == 0)
+        return region;
+    return region->by_rank && index <= region->rank_count ? &region->by_rank[index - 1] : NULL;
+}
 
-    share->time += time;
-    add_value(&share->amounts[INCLUSIVE_TIME], (struct value){entry->nsec, 1}, time, false);
-    add_value(&share->amounts[EXCLUSIVE_TIME], (struct value){entry->nsec, 1}, time, false);
-    for (size_t i = 0; i < merge->report->definition_count; i++) {
-        size_t quantity = merge->quantity_of[i];
+void run_extend_figures(struct run *run, size_t known)
+{
+    struct region *part;
 
-        add_value(&share->amounts[quantity], entry->values[i], time, merge->run->quantities[quantity].instant);
+    for (size_t id = 1; id < run->region_count; id++) {
+        for (size_t k = 0; (part = region_part(run->regions[id], k)); k++) {
+            part->figures = allocated(realloc(part->figures, run->quantity_count * sizeof *part->figures));
+            for (size_t i = known; i < run->quantity_count; i++)
+                part->figures[i] = NO_FIGURE;
+        }
     }
 }
 
-static void add_loose_fault(struct run *run, const struct fault *fault)
+bool is_event(const struct quantity *quantity)
 {
-    char *description = fault->name ? text_format("%s of '%s'", fault->kind, fault->name) : text_copy(fault->kind);
-
-    add_count(run->loose_faults, description, fault->count);
-    free(description);
+    return quantity->role == ROLE_TOTAL || quantity->role == ROLE_LEVEL || quantity->role == ROLE_RATIO;
 }
 
-static void add_thread(struct merge *merge, const struct thread *thread)
+static const char *without_perf(const char *name)
 {
-    struct run *run = merge->run;
-    struct place place = {merge->report->rank, merge->report->pid, thread->number};
-    struct region **regions = allocated(calloc(thread->entry_count + 1, sizeof(struct region *)));
-
-    run->thread_count++;
-    for (size_t i = 0; i < thread->entry_count; i++) {
-        const struct entry *entry = &thread->entries[i];
-        struct region *parent = entry->parent ? regions[entry->parent - thread->entries] : run->regions[0];
-
-        regions[i] = region_for(merge, parent, entry->name, thread == merge->report->threads);
-        regions[i]->calls += (long double)entry->calls;
-        add_entry(merge, share_of(run, regions[i], place), entry);
-        if (entry->parent)
-            share_of(run, parent, place)->amounts[EXCLUSIVE_TIME].sum -= (long double)entry->nsec;
-    }
-    for (const struct fault *fault = thread->faults; fault < thread->faults + thread->fault_count; fault++) {
-        if (fault->entry)
-            add_count(regions[fault->entry - thread->entries]->faults, fault->kind, fault->count);
-        else
-            add_loose_fault(run, fault);
-    }
-    free(regions);
+    return strncasecmp(name, "perf::", 6) == 0 ? name + 6 : name;
 }
 
-bool run_add(struct run *run, const struct report *report)
+size_t run_quantity(const struct run *run, const char *name)
 {
-    size_t quantity_of[MAX_EVENTS];
-    struct merge merge = {run, report, quantity_of, NULL};
+    for (size_t i = 0; i < run->quantity_count; i++)
+        if (strcmp(run->quantities[i].name, name) == 0)
+            return i;
+    for (size_t i = 0; i < run->quantity_count; i++)
+        if (strcasecmp(without_perf(run->quantities[i].name), without_perf(name)) == 0)
+            return i;
+    if (strcasecmp(name, "exclusive") == 0)
+        return EXCLUSIVE_TIME;
+    return strcasecmp(name, "time") == 0 ? ELAPSED_TIME : NO_QUANTITY;
+}
 
-    if (!events_fit(run, report))
-        return false;
-    for (size_t i = 0; i < report->definition_count; i++)
-        quantity_of[i] = quantity_for(run, &report->definitions[i]);
-    add_identity(run, report);
-    merge.first_thread_regions = json_object();
-    for (size_t i = 0; i < report->thread_count; i++)
-        add_thread(&merge, &report->threads[i]);
-    json_decref(merge.first_thread_regions);
-    return true;
+#define TABLES_OF(run)                                                                                                 \
+    {                                                                                                                  \
+        &(run)->event_indexes, &(run)->ranks, &(run)->hosts, &(run)->sources, &(run)->loose_faults, &(run)->endings,   \
+            &(run)->children, &(run)->uncounted                                                                        \
+    }
+
+struct run *run_create(const char *path, bool flat)
+{
+    struct run *run = array_of(1, sizeof *run);
+    json_t **tables[] = TABLES_OF(run);
+
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+        *tables[i] = json_object();
+    run->notes = json_array();
+    run->doubts = json_array();
+    run->stored_metrics = json_array();
+    run->path = text_copy(path);
+    run->flat = flat;
+    run->ended_well = true;
+    run_add_quantity(run, "elapsed_time_nsec", "ns", ROLE_TIME);
+    run_add_quantity(run, "real_time_nsec", "ns", ROLE_TIME);
+    run_add_quantity(run, "exclusive_time_nsec", "ns", ROLE_TIME);
+    new_region(run, NULL, "");
+    return run;
+}
+
+static void free_summary(struct region *region)
+{
+    json_decref(region->faults);
+    free(region->figures);
+    free(region->verdict);
+}
+
+static void free_region(struct region *region)
+{
+    for (size_t i = 0; i < region->share_count; i++) {
+        free(region->shares[i].values);
+        calls_free(region->shares[i].timed);
+        json_decref(region->shares[i].faults);
+    }
+    for (size_t i = 0; region->by_rank && i < region->rank_count; i++)
+        free_summary(&region->by_rank[i]);
+    free_summary(region);
+    free(region->by_rank);
+    free(region->shares);
+    free(region->name);
+    json_decref(region->children);
+    free(region);
+}
+
+static void free_quantity(struct quantity *quantity)
+{
+    free(quantity->name);
+    free(quantity->units);
+    free(quantity->error);
+    free(quantity->terms);
+    json_decref(quantity->ratio);
+    if (quantity->formula)
+        formula_free(quantity->formula);
+}
+
+static void free_one(struct run *run)
+{
+    json_t **tables[] = TABLES_OF(run);
+
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+        json_decref(*tables[i]);
+    for (size_t i = 0; i < run->region_count; i++)
+        free_region(run->regions[i]);
+    for (size_t i = 0; i < run->quantity_count; i++)
+        free_quantity(&run->quantities[i]);
+    for (size_t i = 0; i < run->process_count; i++) {
+        free(run->processes[i].path);
+        free(run->processes[i].uses);
+        json_decref(run->processes[i].trace_events);
+    }
+    for (size_t i = 0; i < run->thread_count; i++) {
+        free(run->threads[i].label);
+        free(run->threads[i].trace.calls);
+        free(run->threads[i].trace.values);
+    }
+    for (size_t i = 0; i < SETTINGS; i++)
+        free(run->settings[i]);
+    if (run->metrics)
+        metrics_close(run->metrics);
+    json_decref(run->notes);
+    json_decref(run->doubts);
+    json_decref(run->stored_metrics);
+    free(run->metric_inputs);
+    free(run->regions);
+    free(run->quantities);
+    free(run->processes);
+    free(run->threads);
+    free(run->path);
+    free(run->name);
+    free(run->command);
+    free(run);
+}
+
+void run_free(struct run *run)
+{
+    for (struct run *next; run; run = next) {
+        next = run->next;
+        free_one(run);
+    }
+}
+
+size_t run_count(const struct run *run)
+{
+    size_t count = 0;
+
+    for (; run; run = run->next)
+        count++;
+    return count;
 }
 
 void run_note(struct run *run, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_line(run->notes, text_format_list(format, arguments));
+    va_end(arguments);
+}
+
+void run_doubt(struct run *run, const char *format, ...)
 {
     va_list arguments;
     char *text;
@@ -278,8 +284,95 @@ void run_note(struct run *run, const char *format, ...)
     va_start(arguments, format);
     text = text_format_list(format, arguments);
     va_end(arguments);
-    json_array_append_new(run->notes, json_text(text));
-    free(text);
+    add_line(run->notes, text_copy(text));
+    add_line(run->doubts, text);
+}
+
+/* A skipped file has been named already. */
+void run_tell_notes(const struct run *run)
+{
+    for (size_t i = 0; i < json_array_size(run->notes); i++) {
+        char *note = text_visible(line_at(run->notes, i));
+
+        if (strncmp(note, "Skipped ", strlen("Skipped ")) != 0)
+            notice("%s", note);
+        free(note);
+    }
+}
+
+static char *rank_only_in(const struct run *one, const struct run *other)
+{
+    const char *rank;
+    json_t *count;
+
+    json_object_foreach(one->ranks, rank, count)
+    {
+        if (!json_object_get(other->ranks, rank))
+            return text_format("rank %s is in %s but not in %s", rank, one->path, other->path);
+    }
+    return NULL;
+}
+
+char *runs_differ(const struct run *one, const struct run *other)
+{
+    static const char *const names[SETTINGS] = {"the CPU is", "the domain is", "the CPUs counted are",
+                                                "PAPI_HL_SCOPE is"};
+    char *difference = rank_only_in(one, other);
+
+    if (difference || (difference = rank_only_in(other, one)))
+        return difference;
+    for (size_t i = 0; i < SETTINGS; i++)
+        if (one->settings[i] && other->settings[i] && strcmp(one->settings[i], other->settings[i]) != 0)
+            return text_format("%s '%s' in %s but '%s' in %s", names[i], one->settings[i], one->path,
+                               other->settings[i], other->path);
+    return NULL;
+}
+
+static void append_count(char **text, const char *separator, size_t count, const char *one, const char *many)
+{
+    char *phrase = text_format("%zu %s", count, count == 1 ? one : many);
+
+    text_append(text, separator, phrase);
+    free(phrase);
+}
+
+char *run_title(const struct run *run)
+{
+    size_t ranks = json_object_size(run->ranks), hosts = json_object_size(run->hosts);
+    char *title = run->command[0] ? text_copy(run->command) : NULL;
+
+    append_count(&title, ": ", ranks, "rank", "ranks");
+    if (run->process_count > ranks)
+        append_count(&title, ", ", run->process_count, "process", "processes");
+    append_count(&title, ", ", run->thread_count, "thread", "threads");
+    if (hosts > 1)
+        append_count(&title, ", ", hosts, "host", "hosts");
+    if (run->settings[SETTING_CPU])
+        text_append(&title, " on ", run->settings[SETTING_CPU]);
+    if (run->next)
+        append_count(&title, ", ", run_count(run), "run", "runs");
+    return title;
+}
+
+const struct process *process_of(const struct run *run, size_t thread)
+{
+    return &run->processes[run->threads[thread].process];
+}
+
+char *place_name(struct place place)
+{
+    const struct run *run = place.run;
+    const struct run_thread *thread = &run->threads[place.thread];
+    const struct process *process = process_of(run, place.thread);
+    char *name = text_format("rank %lld", process->rank), part[48];
+
+    snprintf(part, sizeof part, "pid %lld", process->pid);
+    if (run->process_count > json_object_size(run->ranks))
+        text_append(&name, " ", part);
+    snprintf(part, sizeof part, "thread %lld", thread->number);
+    if (thread->label || run->thread_count > run->process_count)
+        text_append(&name, " ", thread->label ? thread->label : part);
+    return name;
 }
 
 struct region *region_after(const struct region *region)
@@ -298,7 +391,7 @@ char *region_path(const struct region *region)
 
     for (const struct region *part = region; part->parent; part = part->parent)
         size += strlen(part->name) + 1;
-    path = allocated(calloc(size + 1, 1));
+    path = array_of(size, 1);
     for (const struct region *part = region; part->parent; part = part->parent) {
         size_t length = strlen(part->name);
 

@@ -1,11 +1,10 @@
 #include "utils/papi_report/summary.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "utils/papi_report/text.h"
+#include "utils/papi_report/derive.h"
+#include "utils/papi_report/sources.h"
 
 static int ascending(const void *left, const void *right)
 {
@@ -14,86 +13,141 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* What has no count is taken to be like what has. */
-static long double extended(long double sum, double counted_time, double time)
+static struct value total_of(struct run *run, const struct region *region, size_t index, const struct sum *sum,
+                             struct figure *figure)
 {
-    return counted_time < time ? roundl(sum * time / counted_time) : sum;
+    struct quantity *quantity = &run->quantities[index];
+
+    if (index == ELAPSED_TIME)
+        return exact_value(figure->greatest);
+    if (quantity->role == ROLE_LEVEL)
+        return sum_grade(sum, figure->median);
+    if (quantity->role == ROLE_MEAN)
+        return sum_grade(sum, sum->scaled / sum->counted_time);
+    if (quantity->role == ROLE_RATIO)
+        return ratio_of_totals(run, region, quantity);
+    if (quantity->scope != PAPIX_SCOPE_THREAD)
+        return total_of_sources(run, region, index, &figure->watched_nsec, &quantity->took_largest);
+    return sum_total(sum, quantity->gaps == GAPS_STAY ? GAPS_STAY : GAPS_EXTEND, quantity->floating);
 }
 
-static long double value_in(const struct share *share, const struct quantity *quantity, size_t index)
+static struct figure figure_of(struct run *run, const struct region *region, size_t index, long double *numbers)
 {
-    const struct amount *amount = &share->amounts[index];
-
-    if (index == EXCLUSIVE_TIME) /* crossed regions outlast their parents */
-        return fmaxl(amount->sum, 0);
-    return quantity->instant ? amount->sum : extended(amount->sum, amount->counted_time, share->time);
-}
-
-static struct figure figure_of(const struct region *region, const struct quantity *quantity, size_t index,
-                               long double *values)
-{
-    struct figure figure = {NAN, NAN, NAN, NAN, NAN, 0, {0}};
-    double time = 0, counted_time = 0, covered_time = 0;
-    long double sum = 0;
+    const struct quantity *quantity = &run->quantities[index];
+    struct figure figure = NO_FIGURE;
+    long double plain_sum = 0;
+    struct sum sum = {0};
     size_t count = 0;
 
-    for (const struct share *share = region->shares; share < region->shares + region->share_count; share++) {
-        time += share->time;
-        if (index >= share->amount_count || share->amounts[index].counted_time == 0)
+    for (size_t i = 0; i < region->share_count; i++) {
+        const struct share *share = &region->shares[i];
+        struct value value = share_value(run, share, index), weighted = value;
+
+        weighted.number *= quantity->role == ROLE_MEAN ? fmax(share->calls, 1) : 1;
+        sum_add(&sum, weighted, quantity->role == ROLE_MEAN ? share->calls : share->values[TIME_COLUMN].rounded);
+        if (!is_counted(value))
             continue;
-        counted_time += share->time;
-        covered_time += share->amounts[index].covered_time;
-        sum += values[count] = value_in(share, quantity, index);
-        if (count == 0 || values[count] > figure.greatest) {
-            figure.greatest = values[count];
-            figure.greatest_at = share->place;
+        if (count == 0 || value.number > figure.greatest) {
+            figure.greatest = value.number;
+            figure.greatest_at = (struct place){run, share->thread};
         }
-        count++;
+        plain_sum += numbers[count++] = value.number;
     }
-    if (count == 0)
-        return figure;
-    qsort(values, count, sizeof *values, ascending);
-    figure.least = values[0];
-    figure.median = (values[(count - 1) / 2] + values[count / 2]) / 2;
-    figure.total = quantity->instant ? figure.median : extended(sum, counted_time, time);
-    figure.imbalance = sum > 0 ? (double)(100 * (figure.greatest * (long double)count - sum) / sum) : NAN;
-    figure.coverage = covered_time / time;
+    if (count > 0) {
+        qsort(numbers, count, sizeof *numbers, ascending);
+        figure.least = numbers[0];
+        figure.median = (numbers[(count - 1) / 2] + numbers[count / 2]) / 2;
+    }
+    if (plain_sum > 0)
+        figure.imbalance = (double)(100 * (figure.greatest * (long double)count - plain_sum) / plain_sum);
+    figure.worst_share = sum.worst;
+    figure.total = total_of(run, region, index, &sum, &figure);
+    figure.runs = is_counted(figure.total) ? fmax(quantity->repeats, 1) : 0;
+    figure.deviation = figure.runs > 1 ? sqrt(quantity->variance) : NAN;
     return figure;
 }
 
 static void summarise_region(struct run *run, struct region *region)
 {
-    long double *values = allocated(calloc(region->share_count, sizeof *values));
+    long double *numbers = array_of(region->share_count, sizeof *numbers);
+    const char *kind;
+    json_t *count;
 
-    region->figures = allocated(calloc(run->quantity_count, sizeof *region->figures));
-    for (size_t i = 0; i < run->quantity_count; i++) {
-        struct quantity *quantity = &run->quantities[i];
-
-        region->figures[i] = figure_of(region, quantity, i, values);
-        if (!isnan(region->figures[i].total)) {
-            quantity->counted = true;
-            quantity->estimated |= region->figures[i].coverage < 1;
+    region->faults = json_object();
+    for (size_t i = 0; i < region->share_count; i++) {
+        region->calls += region->shares[i].calls;
+        region->partial |= region->shares[i].partial;
+        json_object_foreach(region->shares[i].faults, kind, count)
+        {
+            add_count(region->faults, kind, json_integer_value(count));
         }
     }
-    free(values);
+    region->figures = array_of(run->quantity_count, sizeof *region->figures);
+    for (int ratios = 0; ratios <= 1; ratios++) /* they come after their terms */
+        for (size_t i = 0; i < run->quantity_count; i++)
+            if ((run->quantities[i].role == ROLE_RATIO) == ratios)
+                region->figures[i] = figure_of(run, region, i, numbers);
+    free(numbers);
 }
 
-static void find_metrics(struct run *run)
+static int by_rank(const void *left, const void *right, void *run)
 {
-    const char *names[FIRST_EVENT + MAX_EVENTS] = {NULL};
+    const struct share *a = left, *b = right;
+    long long first = process_of(run, a->thread)->rank, second = process_of(run, b->thread)->rank;
 
-    for (size_t i = FIRST_EVENT; i < run->quantity_count; i++)
-        if (run->quantities[i].counted && !run->quantities[i].instant)
-            names[i] = run->quantities[i].name;
-    run->metric_count = metrics_find(names, (int)run->quantity_count, run->metrics);
+    return first != second ? (first > second) - (first < second) : (a->thread > b->thread) - (a->thread < b->thread);
 }
 
-static void note_event(struct run *run, const struct quantity *event)
+static void split_by_rank(struct run *run, struct region *region, bool per_rank)
 {
-    if (event->error)
-        run_note(run, "%s was not counted%s: %s", event->name, event->counted ? " everywhere" : "", event->error);
-    else if (!event->counted && run->region_count > 1)
-        run_note(run, "%s was not counted: it never had a counter; list fewer events", event->name);
+    qsort_r(region->shares, region->share_count, sizeof *region->shares, by_rank, run);
+    for (size_t first = 0, end = 0; first < region->share_count; first = end, region->rank_count++) {
+        long long rank = process_of(run, region->shares[first].thread)->rank;
+
+        while (end < region->share_count && process_of(run, region->shares[end].thread)->rank == rank)
+            end++;
+        if (!per_rank)
+            continue;
+        region->by_rank = with_room(region->by_rank, region->rank_count, sizeof *region->by_rank);
+        region->by_rank[region->rank_count] = (struct region){.name = region->name,
+                                                              .parent = region->parent,
+                                                              .id = region->id,
+                                                              .depth = region->depth,
+                                                              .shares = region->shares + first,
+                                                              .share_count = end - first,
+                                                              .rank = rank};
+        summarise_region(run, &region->by_rank[region->rank_count]);
+    }
+}
+
+static void add_uncounted_events(struct run *run)
+{
+    const char *name;
+    json_t *object;
+
+    json_object_foreach(run->uncounted, name, object)
+    {
+        struct definition event = definition_of(name, object);
+
+        if (!event.error[0])
+            event.error = "it never had a counter; list fewer events";
+        run_add_event(run, &event);
+    }
+}
+
+static void note_lost_processes(struct run *run)
+{
+    size_t lost = 0;
+    const char *key, *first = NULL;
+    json_t *has_report;
+
+    json_object_foreach(run->children, key, has_report)
+    {
+        if (json_is_false(has_report) && lost++ == 0)
+            first = strchr(key, ' ') + 1;
+    }
+    if (lost > 0)
+        run_doubt(run, "%zu process%s with regions left no report, such as pid %s", lost, lost == 1 ? "" : "es", first);
 }
 
 static void add_notes(struct run *run)
@@ -102,72 +156,33 @@ static void add_notes(struct run *run)
     json_t *count;
 
     if ((long long)json_object_size(run->ranks) < run->expected_ranks)
-        run_note(run, "Only %zu of the run's %lld ranks have a report", json_object_size(run->ranks),
-                 run->expected_ranks);
+        run_doubt(run, "Only %zu of the run's %lld ranks have a report", json_object_size(run->ranks),
+                  run->expected_ranks);
+    json_object_foreach(run->endings, description, count)
+    {
+        if (run->process_count == 1)
+            run_doubt(run, "The run is incomplete: %s", description);
+        else
+            run_doubt(run, "The run is incomplete in %lld of %zu processes: %s", (long long)json_integer_value(count),
+                      run->process_count, description);
+    }
+    note_lost_processes(run);
     if (run->commands_differ)
         run_note(run, "The processes did not all run the same command");
-    for (size_t i = FIRST_EVENT; i < run->quantity_count; i++)
-        note_event(run, &run->quantities[i]);
     json_object_foreach(run->loose_faults, description, count)
     {
-        run_note(run, "Fault: %s (%lld)", description, (long long)json_integer_value(count));
+        (strcmp(description, "lost") == 0 ? run_doubt : run_note)(run, "Fault: %s (%lld)", description,
+                                                                  (long long)json_integer_value(count));
     }
 }
 
-void run_summarise(struct run *run)
+void run_summarise(struct run *run, bool per_rank)
 {
-    for (size_t i = 1; i < run->region_count; i++)
+    add_uncounted_events(run);
+    run_link_ratios(run);
+    for (size_t i = 1; i < run->region_count; i++) {
+        split_by_rank(run, run->regions[i], per_rank);
         summarise_region(run, run->regions[i]);
-    find_metrics(run);
+    }
     add_notes(run);
-}
-
-static const char *without_perf(const char *name)
-{
-    return strncasecmp(name, "perf::", 6) == 0 ? name + 6 : name;
-}
-
-size_t run_quantity(const struct run *run, const char *name)
-{
-    for (size_t i = 0; i < run->quantity_count; i++)
-        if (strcmp(run->quantities[i].name, name) == 0)
-            return i;
-    for (size_t i = 0; i < run->quantity_count; i++)
-        if (strcasecmp(without_perf(run->quantities[i].name), without_perf(name)) == 0)
-            return i;
-    return strcasecmp(name, "time") == 0 ? INCLUSIVE_TIME : NO_QUANTITY;
-}
-
-double region_metric(const struct region *region, const struct metric *metric, bool *estimate)
-{
-    const struct figure *above = &region->figures[metric->numerator];
-    const struct figure *below =
-        &region->figures[metric->denominator == METRIC_WALL_TIME ? INCLUSIVE_TIME : metric->denominator];
-
-    *estimate = above->coverage < 1 || below->coverage < 1;
-    return metric_ratio(metric, (double)above->total, (double)below->total);
-}
-
-static void append_count(char **text, const char *separator, size_t count, const char *one, const char *many)
-{
-    char *phrase = text_format("%zu %s", count, count == 1 ? one : many);
-
-    text_append(text, separator, phrase);
-    free(phrase);
-}
-
-char *run_title(const struct run *run)
-{
-    size_t ranks = json_object_size(run->ranks), hosts = json_object_size(run->hosts);
-    char *title = run->command[0] ? text_copy(run->command) : NULL;
-
-    append_count(&title, ": ", ranks, "rank", "ranks");
-    if (run->process_count > ranks)
-        append_count(&title, ", ", run->process_count, "process", "processes");
-    append_count(&title, ", ", run->thread_count, "thread", "threads");
-    if (hosts > 1)
-        append_count(&title, ", ", hosts, "host", "hosts");
-    if (run->cpu[0])
-        text_append(&title, " on ", run->cpu);
-    return title;
 }
