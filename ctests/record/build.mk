@@ -14,6 +14,9 @@ obj/ctests/record/with_regions: obj/ctests/record/with_regions.o obj/ctests/reco
 	$(LINK) $(filter %.o,$^) $(TEST_LIBS) -o $@
 
 TEST_HELPERS += $(RECORD_WORKLOADS)
+TESTS += $(srcdir)/ctests/record/shares.sh
+HOST_TESTS += $(addprefix $(srcdir)/ctests/record/,recording.sh reports.sh)
+SLOW_TESTS += $(addprefix $(srcdir)/ctests/record/,names.sh browser.sh)
 
 obj/ctests/fuzz/profile: $(filter-out %/report.o %/load.o,$(PROFILE_REPORT_OBJECTS)) \
 	$(call objects,$(addprefix utils/,profile/write.c metrics/readable.c common/escape.c common/json.c))
