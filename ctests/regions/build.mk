@@ -3,6 +3,7 @@ TEST_HELPERS += obj/ctests/regions/steps obj/ctests/regions/scripted_steps
 TESTS += $(srcdir)/ctests/regions/folders.sh
 HOST_TESTS += $(patsubst %,$(srcdir)/ctests/regions/%.sh,calls threads endings plugins papi_report examples)
 GUEST_TESTS += $(srcdir)/ctests/regions/counting.sh
+SLOW_TESTS += $(srcdir)/ctests/regions/mpi_job.sh
 
 obj/ctests/regions/steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) $(LIBPAPI)
 	$(LINK) $(filter %.o,$^) $(TEST_LIBS) -o $@
@@ -10,7 +11,3 @@ obj/ctests/regions/steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) $(LIBPAPI)
 obj/ctests/regions/scripted_steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) \
 		$(call objects,$(call sources,ctests/sim/kernel/*.c)) $(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
 	$(LINK) $^ $(LIBRARY_LIBS) -lm -o $@
-
-obj/ctests/fuzz/report: $(filter-out %/main.o %/load.o,$(call command_objects,papi_report)) \
-	obj/utils/common/escape.o obj/utils/common/json.o
-obj/ctests/fuzz/report: EXTRA_LIBS += -ljansson

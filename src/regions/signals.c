@@ -13,6 +13,7 @@ enum {
     RETRY_MS = 1,
     LOCK_WAIT_MS = 600,
     THREAD_WAIT_MS = 200,
+    RANKS_WAIT_MS = 900,
     SAMPLING_UNTIL_MS = 950,
     DEATH_MS = 1900,
     KILL_MS = 2000
@@ -91,10 +92,18 @@ static bool move_on(int from, int to)
     return atomic_compare_exchange_strong(&stage, &from, to);
 }
 
+/* A launcher may kill the other ranks as soon as one has died. Open MPI does, and after a second in any case. */
+static void wait_for_other_ranks(const struct launch *launch)
+{
+    while (launch->ranks != 1 && !launch->is_forked && elapsed_ms() < RANKS_WAIT_MS)
+        nap();
+}
+
 static void write_and_die(void)
 {
     writer = arch_thread();
     region_output_at_signal(caught->name);
+    wait_for_other_ranks(&region_process->launch);
     die_of(caught->number);
 }
 
