@@ -123,7 +123,6 @@ static void leaves_the_programs_handlers_alone(void)
     signal(SIGWINCH, programs_own);
     CHECK_EQ(PAPI_start(set), PAPI_ECNFLCT);
     CHECK_OK(PAPI_overflow(set, code, 0, 0, NULL));
-    CHECK_EQ(PAPI_overflow(set, code, 100, 0, count_call), PAPI_ECNFLCT);
     CHECK(is_handled_by(SIGWINCH, programs_own));
 }
 

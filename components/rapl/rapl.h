@@ -30,5 +30,6 @@ void perf_close_cell(const struct cell *cell);
 /* The CPU's registers, through msr-safe or the msr driver. They alone give the _CNT twins and all the levels. */
 void registers_discover(struct table *table, bool with_energy);
 int registers_read_cell(struct cell *cell);
+int msr_read(const char *path, uint32_t address, uint64_t *value);
 
 #endif

@@ -1,7 +1,5 @@
 /* Energy from the CPU's own registers. An entry's path is the CPU's device file and its device the register; its field
  * is the first bit of a level. */
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,25 +13,10 @@ enum { INTEL_UNITS = 0x606, INTEL_POWER_INFO = 0x614, LEVEL_MASK = 0x7fff };
 static const uint32_t intel_registers[DOMAINS] = {0x611, 0x619, 0x639, 0x641, 0x64d};
 static const uint32_t amd_registers[DOMAINS] = {[PACKAGE] = 0xc001029b, [CORES] = 0xc001029a};
 
-static int read_register(const char *path, uint32_t address, uint64_t *value)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = fd < 0 ? -1 : pread64(fd, value, sizeof *value, address);
-    int error = length < 0 ? errno : EIO;
-
-    if (fd >= 0)
-        close(fd);
-    if (length != (ssize_t)sizeof *value)
-        return source_failed(path, -error);
-    own_read_calls++;
-    own_bytes_read += sizeof *value;
-    return PAPI_OK;
-}
-
 int registers_read_cell(struct cell *cell)
 {
     const struct table_entry *entry = cell->entry;
-    int status = read_register(entry->path, (uint32_t)entry->device, &cell->raw);
+    int status = msr_read(entry->path, (uint32_t)entry->device, &cell->raw);
 
     cell->raw = entry->kind == PAPIX_KIND_LEVEL ? cell->raw >> entry->field & LEVEL_MASK : cell->raw & UINT32_MAX;
     return status;
@@ -65,7 +48,7 @@ static void add_levels(struct table *table, const char *path, int package, uint6
                                             {"MAXIMUM_TIME_WINDOW", "The longest window of a power limit"}};
     uint64_t value;
 
-    for (int i = 0; i < 4 && read_register(path, INTEL_POWER_INFO, &value) == PAPI_OK; i++) {
+    for (int i = 0; i < 4 && msr_read(path, INTEL_POWER_INFO, &value) == PAPI_OK; i++) {
         struct table_entry entry = {.description = levels[i][1],
                                     .path = path,
                                     .label = FROM_REGISTER,
@@ -101,7 +84,7 @@ static bool add_cpu(struct table *table, const struct cpu_model *model, bool amd
 
     if (!leads_package && !(amd && leads(cpu, "core_cpus_list", "thread_siblings_list")))
         return true;
-    if (read_register(path, amd ? AMD_UNITS : INTEL_UNITS, &units) != PAPI_OK)
+    if (msr_read(path, amd ? AMD_UNITS : INTEL_UNITS, &units) != PAPI_OK)
         return false;
     for (enum domain domain = PACKAGE; domain < DOMAINS; domain++) {
         uint32_t address = (amd ? amd_registers : intel_registers)[domain];
@@ -114,7 +97,7 @@ static bool add_cpu(struct table *table, const struct cpu_model *model, bool amd
                                     .device = (int)address};
 
         /* A domain that the CPU lacks may read 0. */
-        if (!address || (!leads_package && domain != CORES) || read_register(path, address, &value) != PAPI_OK ||
+        if (!address || (!leads_package && domain != CORES) || msr_read(path, address, &value) != PAPI_OK ||
             (uint32_t)value == 0)
             continue;
         if (with_energy)

@@ -183,6 +183,25 @@ static void count_memory_traffic(void)
     CHECK_EQ(value, 64000);
 }
 
+#define ZONE "/sys/class/powercap/intel-rapl:0/"
+
+static void use_energy(long long ticks)
+{
+    sim_uncore_work("power", 2, 0, ticks);
+}
+
+static void count_energy(void)
+{
+    long long value;
+    int set = BUILD_SET("energy:::package");
+
+    INSIST(count_work(set, &value, use_energy, 1LL << 32));
+    CHECK_EQ(value, 1000000000);
+    set = BUILD_SET("powercap:::POWER_LIMIT_A_UW:ZONE0");
+    INSIST(count_work(set, &value, use_energy, 0));
+    CHECK_EQ(value, 125000000);
+}
+
 static void ask_about_everything(void)
 {
     static PAPI_event_info_t info;
@@ -343,6 +362,17 @@ static void uncore_counting(void)
     sweep(count_memory_traffic);
 }
 
+static void table_components(void)
+{
+    sim_boot("server");
+    if (PAPI_get_component_index("energy") < 0 || PAPI_get_component_index("rapl") < 0 ||
+        PAPI_get_component_index("powercap") < 0)
+        skip("the components were not built");
+    sim_write("package-0", ZONE "name");
+    sim_write("125000000", ZONE "constraint_0_power_limit_uw");
+    sweep(count_energy);
+}
+
 static void asking(void)
 {
     sim_boot("vmware");
@@ -360,4 +390,4 @@ static void regions(void)
 
 TEST_MAIN(CASE(counting_with_user_reads), CASE(counting_on_two_kinds_of_core), CASE(counting_on_big_little),
           CASE(counting_on_an_old_kernel), CASE(multiplexing), CASE(attaching), CASE(overflowing),
-          CASE(uncore_counting), CASE(asking), CASE(regions))
+          CASE(uncore_counting), CASE(table_components), CASE(asking), CASE(regions))
