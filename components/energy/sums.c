@@ -103,7 +103,8 @@ static int read_raw(struct counters *counters, PAPIX_reading_t *readings)
 
 int sums_open(const struct sum *const *sums, const struct request *request, struct counters **counters)
 {
-    static const struct counter_calls calls = {start, stop, read_values, take, reset, read_raw};
+    static const struct counter_calls calls = {
+        .start = start, .stop = stop, .read = read_values, .take = take, .reset = reset, .read_raw = read_raw};
     struct energy_set *set = calloc(1, sizeof *set + (size_t)request->count * sizeof *set->parts);
     int status = PAPI_OK;
 

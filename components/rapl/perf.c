@@ -34,16 +34,21 @@ int perf_open_cell(struct cell *cell)
             "only root may read the energy counters; as root, run: sysctl kernel.perf_event_paranoid=0");
     if (cell->fd < 0)
         return source_failed(cell->entry->path, files_note(cell->fd));
-    kernel_ioctl(cell->fd, PERF_EVENT_IOC_ID, &cell->id);
-    return PAPI_OK;
+    int error = kernel_ioctl(cell->fd, PERF_EVENT_IOC_ID, &cell->id);
+    if (!error)
+        return PAPI_OK;
+    kernel_close(cell->fd);
+    cell->fd = -1;
+    return source_failed(cell->entry->path, files_note(error));
 }
 
 /* If the program has closed the descriptor, its number may be a file of the program's by now. */
 static bool is_ours(const struct cell *cell)
 {
     uint64_t id = 0;
+    int error = cell->fd < 0 ? -EBADF : kernel_ioctl(cell->fd, PERF_EVENT_IOC_ID, &id);
 
-    return cell->fd >= 0 && kernel_ioctl(cell->fd, PERF_EVENT_IOC_ID, &id) == 0 && id == cell->id;
+    return error ? error != -EBADF && error != -ENOTTY : id == cell->id;
 }
 
 int perf_read_cell(struct cell *cell)

@@ -192,7 +192,8 @@ int sampling_write(struct counters *counters, int native, long long value)
 
 int sampling_open(struct table_set *set, struct counters **counters)
 {
-    static const struct counter_calls calls = {start, stop, read_values, take, reset, read_raw};
+    static const struct counter_calls calls = {
+        .start = start, .stop = stop, .read = read_values, .take = take, .reset = reset, .read_raw = read_raw};
     int status = set->table->driver->open ? set->table->driver->open(set) : PAPI_OK;
 
     set->head.any_thread = set->head.own_thread = &calls;
