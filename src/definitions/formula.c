@@ -204,19 +204,6 @@ bool formula_is_first_term(const struct formula *formula)
     return formula->count == 1 && formula->steps[0].operation == PUSH_TERM && formula->steps[0].operand == 0;
 }
 
-bool formula_describes_count(const char *derived, const char *postfix, int term_count)
-{
-    struct formula *formula;
-
-    if (strstr(derived, "_PS"))
-        return false;
-    if (!*postfix || formula_compile(DERIVED_POSTFIX, postfix, term_count, &formula) != PAPI_OK)
-        return true;
-    bool linear = formula_is_linear(formula);
-    formula_free(formula);
-    return linear;
-}
-
 void formula_free(struct formula *formula)
 {
     free(formula);

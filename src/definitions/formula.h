@@ -66,9 +66,6 @@ bool formula_is_first_term(const struct formula *formula);
 /* Whether it only adds and subtracts multiples of terms, so that it stands for a count. */
 bool formula_is_linear(const struct formula *formula);
 
-/* The same for an event as PAPI_get_event_info describes it. */
-bool formula_describes_count(const char *derived, const char *postfix, int term_count);
-
 /* A total if it is linear in totals; a level if all its terms are levels; otherwise a ratio. */
 PAPIX_kind_t formula_kind(const struct formula *formula, const PAPIX_kind_t *term_kinds);
 
