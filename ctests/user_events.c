@@ -239,7 +239,7 @@ static void check_bad_row(const char *row, const char *cause)
     CHECK_EQ(reading_of("GOOD"), PAGES);
 }
 
-static void field_report_24_ordinary_arithmetic(void)
+static void formulas_follow_ordinary_arithmetic(void)
 {
     CHECK_EQ(value_of("INFIX", "100-10-1"), 89);
     CHECK_EQ(value_of("INFIX", "N0/10*2"), 200);
@@ -247,13 +247,13 @@ static void field_report_24_ordinary_arithmetic(void)
     CHECK_EQ(value_of("INFIX", "N0+N1*3"), 4000);
 }
 
-static void field_report_24_division_by_zero(void)
+static void a_division_by_zero_gives_zero(void)
 {
     CHECK_EQ(value_of("INFIX", "N0/(N1-N1)"), 0);
     CHECK_EQ(value_of("POSTFIX", "N0|0|/|7|+|"), 7);
 }
 
-static void field_report_24_stray_parenthesis(void)
+static void a_stray_parenthesis_is_a_fault(void)
 {
     check_bad_row("EVENT,X,DERIVED_INFIX,N0+N1)," FAULTS "," MINOR, "')'");
 }
@@ -395,11 +395,25 @@ static void a_users_preset_overrides_a_csv_file(void)
     CHECK_EQ(reading_of("PAPI_L1_TCM"), 1001); /* the table's rows keep the table's meaning of their terms */
 }
 
-TEST_MAIN(CASE(clean_file), CASE(line_ends), CASE(byte_order_mark), CASE(semicolons_and_tabs), CASE(quoted_fields),
-          CASE(lower_case), CASE(padded_and_empty_rows), CASE(title_rows), CASE(trailing_comments),
-          CASE(cpu_lines_for_every_machine), CASE(a_cpu_line_for_this_machine), CASE(a_row_for_another_cpu_says_so),
-          CASE(field_report_24_ordinary_arithmetic), CASE(field_report_24_division_by_zero),
-          CASE(field_report_24_stray_parenthesis), CASE(spaces_signs_and_decimals), CASE(only_the_result_is_truncated),
+static void a_file_of_the_first_release_gives_the_same_results(void)
+{
+    extern const char embedded_released_events_csv[];
+    static const char *const names[] = {"FAULTS", "MINOR",       "SUM",     "LESS",       "FIRST",        "KIB",
+                                        "THIRD",  "WHOLE_AGAIN", "PERCENT", "SHARE",      "TOWARDS_ZERO", "BY_ZERO",
+                                        "EXACT",  "TOO_LARGE",   "POSTFIX", "PAPI_TLB_SD"};
+
+    load_cleanly(embedded_released_events_csv);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        CHECK_EQ(reading_of(names[i]), strtoll(info_of(names[i])->note, NULL, 10));
+    CHECK_CONTAINS(info_of("KIB")->long_descr, "Minor, and \"major\"");
+}
+
+TEST_MAIN(CASE(a_file_of_the_first_release_gives_the_same_results), CASE(clean_file), CASE(line_ends),
+          CASE(byte_order_mark), CASE(semicolons_and_tabs), CASE(quoted_fields), CASE(lower_case),
+          CASE(padded_and_empty_rows), CASE(title_rows), CASE(trailing_comments), CASE(cpu_lines_for_every_machine),
+          CASE(a_cpu_line_for_this_machine), CASE(a_row_for_another_cpu_says_so),
+          CASE(formulas_follow_ordinary_arithmetic), CASE(a_division_by_zero_gives_zero),
+          CASE(a_stray_parenthesis_is_a_fault), CASE(spaces_signs_and_decimals), CASE(only_the_result_is_truncated),
           CASE(the_other_types), CASE(bad_formulas_give_file_line_and_cause),
           CASE(misspellings_give_file_line_and_cause), CASE(a_term_must_come_earlier), CASE(a_thousand_events_load),
           CASE(events_that_double_are_refused_at_the_limit), CASE(a_missing_file_disables_nothing),

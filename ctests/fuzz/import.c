@@ -9,6 +9,20 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* In place of utils/common/command.c. */
+void *allocated(void *memory)
+{
+    if (!memory)
+        abort();
+    return memory;
+}
+
+void die(const char *format, ...)
+{
+    (void)format;
+    abort();
+}
+
 static const char *written(void (*write)(FILE *stream))
 {
     char *contents;
@@ -25,7 +39,8 @@ static const char *written(void (*write)(FILE *stream))
 
 static void check_output(void)
 {
-    const struct core_identity core = {.cpu = {"GenuineIntel", 6, 0x97}, .kernel_pmu = "cpu_core"};
+    const struct core_identity core = {.cpu = {.vendor = "GenuineIntel", .family = 6, .model = 0x97},
+                                       .kernel_pmu = "cpu_core"};
     const char *event_file = written(write_events), *metric_file = written(write_metrics);
     struct definitions rows = {0};
     struct metrics *metrics;

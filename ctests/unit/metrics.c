@@ -172,6 +172,15 @@ static void limits_are_refused_quickly(void)
     planned("wide");
     count(NAMES("e0"));
     CHECK_CONTAINS(result_of("wide").reason, "more than 256 events");
+    char *many = calloc(10001, 16), *end = many;
+    for (int i = 0; i < 10000; i++)
+        end += sprintf(end, "m%d = e%d\n", i, i);
+    load(many);
+    CHECK_EQ(metrics_want_loaded(metrics), PAPI_EINVAL);
+    CHECK_CONTAINS(error_text(), "more than 2048 events");
+    strcpy(end, "one_more = 1\n");
+    CHECK_CONTAINS(fault_of(many), "m.txt:10001: the file has more than 10000 definitions");
+    free(many);
     load("group a = b\ngroup b = a");
     CHECK_EQ(metrics_want(metrics, "a", PREFER_GROUP), PAPI_EINVAL);
     CHECK_CONTAINS(error_text(), "break the circle");

@@ -19,7 +19,7 @@ struct inputs {
     const int *positions;
     long long max_hz;
     const int *numbers;    /* NULL if every value is signed */
-    const double *doubles; /* in place of all of those */
+    const double *doubles; /* in place of all of those, if there are no positions */
     double by_zero;        /* the quotient of a division by zero */
 };
 
@@ -67,7 +67,7 @@ static struct estimate estimate_of_double(double value)
 
 static struct estimate estimate_of_step(struct step step, const struct inputs *inputs)
 {
-    if (step.operation == PUSH_TERM && inputs->doubles)
+    if (step.operation == PUSH_TERM && !inputs->positions)
         return estimate_of_double(inputs->doubles[step.operand]);
     long long bits = value_of(step, inputs->values, inputs->positions, inputs->max_hz);
     int number = step.operation == PUSH_TERM && inputs->numbers ? inputs->numbers[step.operand] : PAPI_DATATYPE_INT64;

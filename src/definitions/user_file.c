@@ -62,7 +62,8 @@ static unsigned cores_of(struct reader *reader, const struct cpu_line *cpu)
 static int read_cpu_line(struct reader *reader, struct span line, struct fields *fields)
 {
     struct cpu_line cpu;
-    int status = user_cpu_line(fields, may_be_title(reader, line), reader->cores, reader->core_count, &cpu);
+    int status = user_cpu_line(fields, reader->section.origin.line <= LAST_TITLE_LINE && may_be_title(reader, line),
+                               reader->cores, reader->core_count, &cpu);
 
     if (status == CPU_LINE_IS_A_TITLE)
         return PAPI_OK;

@@ -6,7 +6,7 @@
 #include "definitions/formula.h"
 #include "metrics/metrics.h"
 
-enum { MAX_METRIC_FILE_BYTES = 16 << 20, MAX_DEFINITIONS = 50000, MAX_METRIC_EVENTS = 256, MAX_METRIC_NESTING = 64 };
+enum { MAX_METRIC_FILE_BYTES = 16 << 20, MAX_DEFINITIONS = 10000, MAX_METRIC_EVENTS = 256, MAX_METRIC_NESTING = 64 };
 
 /* Names are looked up from the asker's own source downwards, so no file changes the meaning of an earlier one. */
 enum { SOURCE_BUILT_IN, SOURCE_STORED, FIRST_USER_SOURCE, ANY_SOURCE = 1 << 30 };
@@ -59,6 +59,7 @@ struct metrics {
     struct wish *wishes;
     struct metric_event *events;
     int wish_count, event_count;
+    bool wants_time_alone; /* some metric needs no event */
 
     struct metric *bound;
     const char **bound_names;

@@ -13,10 +13,11 @@ static const char *const sort_words[] = {"metric", "let", "event", "group"};
 struct reader {
     struct metrics *metrics;
     struct faults *faults;
-    struct entry origin; /* the path, line, source and cores of the current line */
-    struct entry *last;  /* which attributes belong to */
+    struct entry origin;          /* the path, line, source and cores of the current line */
+    struct entry *last;           /* which attributes belong to */
+    struct own_names table_names; /* found at the first CPU line that needs them */
     int first_entry, sections;
-    bool in_cpu_lines, has_title, has_body, after_fault;
+    bool has_table_names, in_cpu_lines, has_title, has_body, after_fault;
 };
 
 void faults_add(struct faults *faults, const char *path, int line)
@@ -49,11 +50,13 @@ static int index_of(struct span word, const char *const *words, int count)
     return NOT_FOUND;
 }
 
+/* The first of any of the characters, or the end. */
 static const char *find(struct span text, const char *characters)
 {
-    while (text.start < text.end && !strchr(characters, *text.start))
-        text.start++;
-    return text.start;
+    for (const char *found; *characters; characters++)
+        if ((found = memchr(text.start, *characters, span_length(text))))
+            text.end = found;
+    return text.end;
 }
 
 /* Ends the text in place. Nothing may read past that afterwards. */
@@ -148,10 +151,10 @@ static int read_attribute(const struct reader *reader, enum attribute attribute,
 }
 
 /* A name is that of a line that has matched by model, here or in the table of presets. */
-static unsigned cores_of(struct metrics *metrics, const struct cpu_line *cpu, int source)
+static unsigned cores_of(struct reader *reader, const struct cpu_line *cpu)
 {
-    const struct machine *machine = &metrics->machine;
-    struct own_names *names = &metrics->cpu_names;
+    const struct machine *machine = &reader->metrics->machine;
+    struct own_names *names = &reader->metrics->cpu_names;
     unsigned cores = cpu_line_match(cpu, machine->cores, machine->core_count);
 
     if (cpu->by_model && (cores & ~own_names_match(names, cpu->name)) && names->count < MAX_OWN_NAMES) {
@@ -160,20 +163,18 @@ static unsigned cores_of(struct metrics *metrics, const struct cpu_line *cpu, in
     }
     if (cpu->by_model || cpu_line_is_for_all(cpu))
         return cores;
-    if (source != SOURCE_BUILT_IN) {
-        struct own_names table;
-
-        own_names_find(&table, machine->cores, machine->core_count);
-        cores |= own_names_match(&table, cpu->name);
+    if (reader->origin.source != SOURCE_BUILT_IN && !reader->has_table_names) {
+        own_names_find(&reader->table_names, machine->cores, machine->core_count);
+        reader->has_table_names = true;
     }
-    return cores | own_names_match(names, cpu->name);
+    return cores | own_names_match(names, cpu->name) | own_names_match(&reader->table_names, cpu->name);
 }
 
 static int read_cpu_line(struct reader *reader, struct fields *fields)
 {
     const struct machine *machine = &reader->metrics->machine;
     struct cpu_line cpu;
-    int status = user_cpu_line(fields, !reader->has_body && reader->origin.source != SOURCE_BUILT_IN, machine->cores,
+    int status = user_cpu_line(fields, !reader->has_body && reader->origin.line <= LAST_TITLE_LINE, machine->cores,
                                machine->core_count, &cpu);
 
     if (status == CPU_LINE_IS_A_TITLE)
@@ -184,7 +185,7 @@ static int read_cpu_line(struct reader *reader, struct fields *fields)
     reader->in_cpu_lines = true;
     reader->last = NULL;
     if (status == PAPI_OK)
-        reader->origin.cores |= cores_of(reader->metrics, &cpu, reader->origin.source);
+        reader->origin.cores |= cores_of(reader, &cpu);
     return status;
 }
 
@@ -229,11 +230,11 @@ int file_parse(struct metrics *metrics, char *text, size_t size, const char *pat
         struct span line = text_take_line(&rest);
 
         reader.origin.line++;
-        if (metrics->entry_count - reader.first_entry == MAX_DEFINITIONS && rest.start < rest.end) {
+        if ((status = read_line(&reader, trimmed(line.start, line.end))) == PAPI_ENOMEM)
+            return status;
+        if (metrics->entry_count - reader.first_entry > MAX_DEFINITIONS) {
             status = fail(PAPI_EINVAL, "the file has more than %d definitions; split it", MAX_DEFINITIONS);
             rest.start = rest.end;
-        } else if ((status = read_line(&reader, trimmed(line.start, line.end))) == PAPI_ENOMEM) {
-            return status;
         }
         if (status != PAPI_OK)
             faults_add(faults, path, reader.origin.line);

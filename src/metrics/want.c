@@ -4,7 +4,7 @@
 #include "os/error.h"
 #include "os/nearest.h"
 
-enum { MAX_GROUP_NESTING = 4 };
+enum { MAX_GROUP_NESTING = 4, MAX_PLANNED_EVENTS = 2048 };
 
 void metrics_ask_with(struct metrics *metrics, event_refusal *refusal, void *context)
 {
@@ -15,6 +15,7 @@ void metrics_ask_with(struct metrics *metrics, event_refusal *refusal, void *con
 void metrics_forget_plan(struct metrics *metrics)
 {
     metrics->wish_count = metrics->event_count = 0;
+    metrics->wants_time_alone = false;
 }
 
 int metrics_events(const struct metrics *metrics, const struct metric_event **events)
@@ -34,6 +35,8 @@ static int add_event(struct metrics *metrics, const struct leaf *leaf)
         if (spelt_alike(known.base, wanted.base) && spelt_alike(known.modifiers, wanted.modifiers))
             return i;
     }
+    if (metrics->event_count == MAX_PLANNED_EVENTS)
+        return fail(PAPI_EINVAL, "the metrics need more than %d events; ask for fewer at once", MAX_PLANNED_EVENTS);
     struct metric_event *events = array_with_room(metrics->events, metrics->event_count, sizeof *events);
     if (!events)
         return fail_no_memory();
@@ -56,6 +59,7 @@ static int add_events(const struct resolver *resolver, const struct formula *for
 {
     int leaves[MAX_METRIC_EVENTS], count = formula ? events_of(formula, leaves) : 0;
 
+    resolver->metrics->wants_time_alone |= formula && count == 0;
     for (int i = 0, first = 0; i < count; i++) {
         int index = add_event(resolver->metrics, &resolver->leaves[leaves[i]]);
 
@@ -152,6 +156,19 @@ static int want_group(struct resolver *resolver, const struct entry *named, int 
 }
 // NOLINTEND(misc-no-recursion)
 
+/* A metric of the time alone still needs a run, and whoever makes the run needs something to count. */
+static int count_something(struct resolver *resolver)
+{
+    struct metrics *metrics = resolver->metrics;
+    bool needed = metrics->wants_time_alone;
+
+    for (int i = 0; i < metrics->event_count; i++)
+        needed &= metrics->events[i].refusal != NULL;
+    int leaf = needed ? resolve_event(resolver, span_of("perf::TASK-CLOCK"), all_cores(metrics), 0) : 0;
+    int status = needed && leaf >= 0 ? add_event(metrics, &resolver->leaves[leaf]) : leaf;
+    return status < 0 ? status : PAPI_OK;
+}
+
 static int refuse_name(struct metrics *metrics, struct span name, enum metrics_preference preference)
 {
     const struct metric_group *groups;
@@ -194,6 +211,8 @@ int metrics_want(struct metrics *metrics, const char *names, enum metrics_prefer
             unknown = name;
         found++;
     }
+    if (status == PAPI_OK)
+        status = count_something(&resolver);
     resolver_free(&resolver);
     return status == PAPI_OK && (missed || !found) ? refuse_name(metrics, unknown, preference) : status;
 }
@@ -212,6 +231,8 @@ int metrics_want_loaded(struct metrics *metrics)
                 status = want_named(&resolver, entry, entry->cores ? entry->cores : all_cores(metrics));
         }
     }
+    if (status == PAPI_OK)
+        status = count_something(&resolver);
     resolver_free(&resolver);
     return status;
 }

@@ -171,7 +171,7 @@ void read_vendor_event(const json_t *entry, struct audience audience)
             event->refusal = "it is a free-running counter; use the name that papi_native_avail shows";
         else if (*field(entry, "ConfigCode"))
             event->terms = text("config=%#llx", number(&encoder, "ConfigCode"));
-        else if (*field(entry, "EventCode") || *field(entry, "UMask"))
+        else if (*field(entry, "EventCode") || *field(entry, "UMask") || !event->is_core)
             encode_fields(&encoder);
         else
             event->refusal = "it has no code";

@@ -81,6 +81,12 @@ static int read_arm(json_t *document, struct audience audience)
 
             if (metric)
                 join_groups(metric, name);
+            else
+                add_metric(
+                    (struct vendor_metric){.name = name_from(json_is_string(member) ? json_string_value(member) : ""),
+                                           .audience = audience,
+                                           .written = "",
+                                           .refusal = "a group names it, but the file does not define it"});
         }
     }
     return PAPI_OK;

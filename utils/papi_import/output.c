@@ -81,7 +81,8 @@ static void write_section(FILE *stream, const json_t *members)
         const struct vendor_metric *metric = import.metrics[json_integer_value(member)];
 
         fprintf(stream, "\nmetric %s = %s\n", metric->name, metric->formula);
-        write_attribute(stream, "label", metric->label && strcmp(metric->label, metric->name) ? metric->label : NULL);
+        write_attribute(stream, "label",
+                        metric->label && strcmp(metric->label, metric->name) != 0 ? metric->label : NULL);
         write_attribute(stream, "unit", metric->unit);
         write_attribute(stream, "about", metric->about);
         json_object_foreach(metric->groups, name, value)
