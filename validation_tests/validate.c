@@ -37,18 +37,20 @@ static int count_once(int set, loop_function *loop, struct arena *arena, long lo
 static int count_best(struct result *result, int set, loop_function *loop, struct arena *arena)
 {
     struct result run = *result;
-    double coverage;
+    PAPIX_reading_t reading = {.size = sizeof reading};
 
-    PAPIX_read_coverage(set, &coverage); /* turns off the library's warning, since the result says as much */
+    PAPIX_read_raw(set, &reading); /* turns off the library's warning, since the result says as much */
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         long long ticks = 0;
         int status = count_once(set, loop, arena, &run.measured, &ticks);
 
-        if (status != PAPI_OK || (status = PAPIX_read_coverage(set, &coverage)) != PAPI_OK)
+        if (status != PAPI_OK || (status = PAPIX_read_raw(set, &reading)) != PAPI_OK)
             return status;
-        if (coverage < 1)
+        if (reading.running_ns < reading.wanted_ns ||
+            reading.flags & ~(unsigned)(PAPIX_READING_UNPROVED | PAPIX_READING_TIED))
             continue;
         run.counted = true;
+        run.unproved = reading.flags & PAPIX_READING_UNPROVED;
         run.bounds = bounds_of(run.check, ticks);
 
         double change = (double)run.measured - (double)result->measured;
@@ -136,38 +138,53 @@ static void plan_preset(struct validation *validation, int preset)
     }
 }
 
-static void add_hints(struct result *result)
+static void add_note(struct result *result)
 {
-    const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
     size_t used = strlen(result->reason);
     PAPI_event_info_t info;
     int code;
 
-    if (result->measured == 0 && hardware && hardware->virtualized)
-        used += (size_t)snprintf(result->reason + used, sizeof result->reason - used,
-                                 "; it never moved, so the hypervisor may withhold it");
     if (PAPI_event_name_to_code(result->name, &code) == PAPI_OK && PAPI_get_event_info(code, &info) == PAPI_OK &&
         info.note[0] != '\0')
         snprintf(result->reason + used, sizeof result->reason - used, "; its definition notes: %.800s", info.note);
 }
 
+/* The library's own trial is too small to raise every preset, so it lists some that a hypervisor keeps still. */
+static const struct result *kept_still(const struct result *results, int count)
+{
+    for (const struct result *result = results; result < results + count; result++)
+        if (result->counted && !result->check->is_control && result->unproved && result->verdict == FAILED)
+            return result;
+    return NULL;
+}
+
 /* Judges one preset's results, and moves those that say something to kept. Gives their number. */
 static int finish_preset(struct result *results, int count, struct result *kept)
 {
+    const struct result *last_raising = results;
     bool raised = false;
     int kept_count = 0;
 
-    for (int i = 0; i < count; i++)
-        raised |=
-            results[i].check && !results[i].check->is_control && (results[i].counted || results[i].verdict == FAILED);
+    for (const struct result *result = results; result < results + count; result++)
+        if (result->check && !result->check->is_control) {
+            last_raising = result;
+            raised |= result->counted || result->verdict == FAILED;
+        }
     if (!raised) {
-        *kept = *results;
+        *kept = *last_raising;
         return 1;
     }
     judge(results, count);
+
+    const struct result *still = kept_still(results, count);
+    if (still) {
+        *kept = *still;
+        conclude(kept, WITHHELD, "it opens, but an event of it never moves in this virtual machine");
+        return 1;
+    }
     for (int i = 0; i < count; i++) {
         if (results[i].counted && (results[i].verdict == FAILED || results[i].verdict == DOUBTFUL))
-            add_hints(&results[i]);
+            add_note(&results[i]);
         if (results[i].check)
             kept[kept_count++] = results[i];
     }

@@ -18,7 +18,8 @@ struct result {
     char name[PAPI_MAX_STR_LEN];
     const struct check *check; /* NULL if no workload was tried */
     enum verdict verdict;
-    bool counted; /* otherwise the next two are unset */
+    bool counted;  /* otherwise the next three are unset */
+    bool unproved; /* under a hypervisor, an event of the preset has never been seen to move */
     struct bounds bounds;
     long long measured;
     char reason[PAPI_HUGE_STR_LEN]; /* "" for a pass */

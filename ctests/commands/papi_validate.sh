@@ -168,6 +168,11 @@ what_a_hypervisor_withholds_is_named() {
     expect_status 1
     expect_out '^PAPI_LD_INS .* withheld$'
     expect_out ', 1 withheld by the hypervisor$'
+    on_machine ec2 papi_validate PAPI_L1_ICM
+    expect_out '^PAPI_L1_ICM .* withheld$'
+    use_events PRESET,PAPI_L1_ICM,NOT_DERIVED,r1234
+    on_machine ec2 papi_validate PAPI_L1_ICM
+    expect_out '^PAPI_L1_ICM .* failed$'
 }
 
 the_power_guest_withholds_branches() {

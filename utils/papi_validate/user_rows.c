@@ -92,6 +92,16 @@ static void report_cpu_line(struct validation *validation, const struct file *fi
              row->line, row->cpu, cpu->vendor, (unsigned)cpu->family, (unsigned)cpu->model);
 }
 
+/* An event that never moves is not put down to a hypervisor, as the table's are: its code may be wrong. */
+static void check_counts(struct validation *validation, const struct definition *row)
+{
+    if (PAPI_query_named_event(row->name) != PAPI_OK)
+        conclude(add_result(validation, row), FAILED, "%s", PAPIX_last_error());
+    for (int i = 0; i < validation->count; i++)
+        if (validation->results[i].verdict == WITHHELD && strcasecmp(validation->results[i].name, row->name) == 0)
+            validation->results[i].verdict = FAILED;
+}
+
 static void check_rows(struct validation *validation, const struct file *file, bool all_rows)
 {
     const char *reported_cpu = "";
@@ -110,9 +120,8 @@ static void check_rows(struct validation *validation, const struct file *file, b
             if (strcmp(row->cpu, reported_cpu) != 0 && !(file->replaces_table && is_for_another_machine(file, row)))
                 report_cpu_line(validation, file, row);
             reported_cpu = row->cpu;
-        } else if (row_here(&file->rows, row->name) == row && !is_built_in(file, row) &&
-                   PAPI_query_named_event(row->name) != PAPI_OK) {
-            conclude(add_result(validation, row), FAILED, "%s", PAPIX_last_error());
+        } else if (row_here(&file->rows, row->name) == row && !is_built_in(file, row)) {
+            check_counts(validation, row);
         }
     }
 }
