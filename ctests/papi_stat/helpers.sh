@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../support/check.sh"
 
 PATH=$TALLY_BUILD/obj/ctests/papi_stat:$PATH
+# shellcheck disable=SC2034 # for the tests
 faults=perf::PAGE-FAULTS
 
 # cell FILE EVENT COLUMN: from the row of the event's total in a CSV report, or of a region in papi_report's.

@@ -22,6 +22,7 @@ struct meter_set {
     bool multiplexed, has_run;
     int member_count;
     struct meter_member *members;
+    int *codes;
     PAPIX_reading_t *raw;
 };
 
@@ -54,8 +55,8 @@ static bool create_set(struct meter *meter, int batch)
         if (!set->members) {
             meter->set_count++;
             *set = (struct meter_set){&plan->batches[batch], PAPI_NULL, .members = calloc(room, sizeof *set->members),
-                                      .raw = calloc(room, sizeof *set->raw)};
-            if (!set->members || !set->raw)
+                                      .codes = calloc(room, sizeof *set->codes), .raw = calloc(room, sizeof *set->raw)};
+            if (!set->members || !set->codes || !set->raw)
                 return false;
             set->raw->size = sizeof *set->raw;
         }
@@ -75,6 +76,7 @@ int meter_create(struct meter *meter)
     const struct measure_plan *plan = meter->plan;
 
     meter->direct_set = meter->only_set = PAPI_NULL;
+    meter->set_count = 0;
     meter->sample = calloc((size_t)plan->counter_count + 1, sizeof *meter->sample);
     meter->sets = calloc((size_t)plan->batch_count + 1, sizeof *meter->sets);
     bool created = meter->sample && meter->sets;
@@ -92,6 +94,7 @@ void meter_free(struct meter *meter)
 {
     for (int i = 0; i < meter->set_count; i++) {
         free(meter->sets[i].members);
+        free(meter->sets[i].codes);
         free(meter->sets[i].raw);
     }
     free(meter->sets);
@@ -121,7 +124,7 @@ static bool turn_to_multiplexing(struct meter_set *set)
 /* One call opens the set once, not once for each event. Gives how many went in. */
 static int add_at_once(const struct meter *meter, const struct meter_set *set)
 {
-    int codes[set->member_count];
+    int *codes = set->codes;
 
     for (int i = 0; i < set->member_count; i++)
         if (PAPI_event_name_to_code(meter->plan->counters[set->members[i].counter].name, &codes[i]) != PAPI_OK)

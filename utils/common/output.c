@@ -127,8 +127,10 @@ static bool open_draft(struct output *output, const char *path)
     if (!output->target)
         return false;
     const char *slash = strrchr(output->target, '/');
-    if (asprintf(&output->draft, "%.*s.papi-XXXXXX", slash ? (int)(slash - output->target) + 1 : 0, output->target) < 0)
+    char *draft;
+    if (asprintf(&draft, "%.*s.papi-XXXXXX", slash ? (int)(slash - output->target) + 1 : 0, output->target) < 0)
         die("out of memory");
+    output->draft = draft;
     int fd = mkostemp(output->draft, O_CLOEXEC);
     if (fd < 0) {
         release(output);
