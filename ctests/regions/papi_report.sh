@@ -1,5 +1,5 @@
 #!/bin/sh
-# papi_report, on the samples. version-1.json is a report of the first format, which every release must read whole.
+# papi_report on the first format, which every release must read whole, and on PAPI's. ctests/report has the rest.
 . "$(dirname "$0")/../support/check.sh"
 . "$(dirname "$0")/support.sh"
 
@@ -97,13 +97,6 @@ finds_metrics_under_any_spelling() {
     expect_json 'region("solve").metrics | has("ipc")' false kernel.json
 }
 
-every_metric_can_be_computed() {
-    metrics=$TALLY_SOURCE/utils/metrics/metrics.txt
-    events=$(awk '$2 == "=" && $1 != "#" { printf "%s\"%s\": \"5\"", comma, $3; comma = "," }' "$metrics")
-    simple a.json 10 5 ".event_definitions = ({$events} | map_values({})) | .threads[].regions[] += {$events}"
-    expect_json '[region("work").metrics[] | select(. > 0)] | length' "$(grep -c '^[a-z].*: ' "$metrics")" a.json
-}
-
 shows_the_spread_over_ranks() {
     for rank in 0:100 1:300 2:1100 3:500; do simple "run/rank_00000${rank%:*}.json" "${rank#*:}" 7; done
     expect_json 'region("work").real_time_nsec | [.total, .min, .median, .max, .imbalance_percent, .max_rank]' \
@@ -136,7 +129,7 @@ names_and_skips_damaged_files() {
     printf '%0100000d' 0 | tr 0 '[' >run/deep.json
     echo '{"a": 1}' >run/other.json
     touch run/empty.json
-    variant run/newer.json '.tally_format = "2"'
+    variant run/newer.json '.tally_format = "3"'
     variant run/word.json '.threads."1".regions."0".PAPI_TOT_INS = "12 k"'
     variant run/huge.json '.threads."1".regions."0".real_time_nsec = "99999999999999999999"'
     variant run/cycle.json '.threads."0".regions."0".parent_region_id = "1"'
@@ -184,36 +177,9 @@ compares_two_runs() {
     expect_out '^  new +absent +5.00 ns +-$'
     expect_json 'region("work").changes.PAPI_TOT_INS | [.a, .b, .change_percent]' '[200,210,5]' --diff a.json b.json
     run_ok papi_report --diff --csv a.json b.json
-    expect_out '^work,work,real_time_nsec,1000,900,-10,1,1$'
+    expect_out '^work,work,real_time_nsec,1000,900,-10,1,1,exact,exact,,$'
     run_ok papi_report --diff --html a.json b.json
     expect_out '>\+5.00%<'
-}
-
-fails_above_the_limit() {
-    simple a.json 1000 200
-    simple b.json 900 210
-    simple zero.json 900 0
-    run_ok papi_report --diff a.json b.json --fail-above 0
-    run_ok papi_report --diff a.json b.json --fail-above 5% --event papi_tot_ins
-    run papi_report --diff a.json b.json --fail-above 4.9 --event PAPI_TOT_INS
-    expect_status 3
-    expect_err "regression in 'work': PAPI_TOT_INS grew from 200 to 210"
-    run papi_report --diff zero.json b.json --fail-above 1000 --event PAPI_TOT_INS
-    expect_status 3
-}
-
-the_gate_never_passes_what_it_cannot_judge() {
-    simple a.json 1000 200
-    simple uncounted.json 1000 200 'del(.threads[].regions[].PAPI_TOT_INS)'
-    simple renamed.json 1000 200 '.threads[].regions[].name = "other"'
-    for other in uncounted.json renamed.json; do
-        run papi_report --diff a.json "$other" --fail-above 5 --event PAPI_TOT_INS
-        expect_status 1
-        expect_err 'cannot judge'
-    done
-    run papi_report --diff a.json a.json --fail-above 5 --event TYPO
-    expect_status 1
-    expect_err "no event 'TYPO'; choose from time, PAPI_TOT_INS"
 }
 
 refuses_bad_usage() {
@@ -230,7 +196,7 @@ refuses_bad_usage() {
 
 run_cases reads_version_1_whole gives_exact_figures_in_json an_uncounted_event_is_never_zero \
     uncounted_calls_are_estimated_from_the_others keeps_every_digit reads_papis_reports reads_what_the_library_writes \
-    finds_metrics_under_any_spelling every_metric_can_be_computed shows_the_spread_over_ranks \
+    finds_metrics_under_any_spelling shows_the_spread_over_ranks \
     refuses_to_merge_runs_unless_asked names_and_skips_damaged_files reads_a_file_that_was_saved_again \
-    names_stay_text compares_two_runs fails_above_the_limit the_gate_never_passes_what_it_cannot_judge \
+    names_stay_text compares_two_runs \
     refuses_bad_usage

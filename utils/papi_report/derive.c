@@ -239,11 +239,9 @@ static void note_partial_regions(struct run *run)
              amount);
 }
 
-bool run_derive(struct run *run, const json_t *metric_files, char **problem)
+void run_finish_events(struct run *run)
 {
-    const struct metric *bound;
     struct region *part;
-    int count;
 
     for (size_t id = 1; id < run->region_count; id++)
         for (size_t k = 0; (part = region_part(run->regions[id], k)); k++)
@@ -252,6 +250,14 @@ bool run_derive(struct run *run, const json_t *metric_files, char **problem)
         if (is_event(&run->quantities[i]))
             note_event(run, &run->quantities[i]);
     note_partial_regions(run);
+}
+
+bool run_derive(struct run *run, const json_t *metric_files, char **problem)
+{
+    const struct metric *bound;
+    int count;
+
+    run_finish_events(run);
     if (!open_metrics(run, metric_files, problem))
         return false;
     if ((count = bind_metrics(run, &bound)) < 0)

@@ -12,7 +12,10 @@ struct value share_value(const struct run *run, const struct share *share, size_
 
 struct value ratio_of_totals(const struct run *run, const struct region *region, const struct quantity *ratio);
 
-/* The last step: adds the metrics and the notes on events. False if one of the user's files, a list of paths that may
+/* For a run that is combined no further: the ratios' totals, and the notes on events. */
+void run_finish_events(struct run *run);
+
+/* The same, and adds the metrics. False if one of the user's files, a list of paths that may
  * be NULL, is faulty; *problem then says how, and is to be freed. */
 bool run_derive(struct run *run, const json_t *metric_files, char **problem);
 

@@ -193,7 +193,7 @@ static bool add_runs_of(json_t *runs, const char *path, bool all)
     return opened;
 }
 
-struct run *load_runs(char *const *paths, size_t count, struct loading *loading)
+static struct run *read_runs(char *const *paths, size_t count, struct loading *loading)
 {
     bool all = loading->combine && count == 1, apart = loading->combine;
     struct run *first = NULL, **next = &first;
@@ -216,6 +216,15 @@ struct run *load_runs(char *const *paths, size_t count, struct loading *loading)
     return NULL;
 }
 
+struct run *load_runs(char *const *paths, size_t count, struct loading *loading)
+{
+    struct run *first = read_runs(paths, count, loading);
+
+    for (struct run *run = first; run; run = run->next)
+        run_finish_events(run);
+    return first;
+}
+
 /* A pass has only some of a metric's events, so papi_stat leaves the definitions beside the runs. */
 static void take_folder_metrics(struct run *run, const char *folder)
 {
@@ -230,7 +239,7 @@ static void take_folder_metrics(struct run *run, const char *folder)
 
 struct run *load_summary(char *const *paths, size_t count, struct loading *loading)
 {
-    struct run *run = load_runs(paths, count, loading);
+    struct run *run = read_runs(paths, count, loading);
     char *difference;
 
     if (!run)

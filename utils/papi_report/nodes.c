@@ -95,9 +95,8 @@ static void add_level(struct sum *sums, const struct packed_value *values, const
     sum_add(&sums[0], last, (double)entry->nsec);
     if (!is_counted(mean) && entry->calls == 1)
         mean = last;
-    mean = value_at_best(mean, last.quality, last.coverage);
-    mean.number *= (long double)entry->calls;
-    sum_add(&sums[1], mean, (double)entry->calls);
+    last.number = mean.number * (long double)entry->calls; /* NAN, and so no mean, after a folded entry without one */
+    sum_add(&sums[1], last, (double)entry->calls);
 }
 
 static void keep_times(struct summing *summing, struct node *node, const struct entry *entry)

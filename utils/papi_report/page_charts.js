@@ -159,7 +159,7 @@ function addIcicle() {
         if (event.key.startsWith("Arrow") || event.key === "Enter")
             event.preventDefault();
     };
-    select.selectedIndex = isDiff ? 0 : measures.findIndex(measure => measure.label === "Exclusive");
+    select.selectedIndex = isDiff ? 0 : measures.findIndex(measure => measure.label === "Time");
     select.onchange = paint;
     zoomIn.onclick = () => draw(chosen.region);
     zoomOut.onclick = () => draw(null);
@@ -218,11 +218,12 @@ function addHeatMap(data) {
         const width = Math.max(canvas.parentNode.clientWidth, 100), pen = canvas.getContext("2d"), units = data.quantities[select.selectedIndex][1];
         const known = [...values].filter(([, value]) => value !== null).sort((a, b) => plain(a[1]) - plain(b[1]));
         const least = plain(known[0]?.[1]), most = plain(known.at(-1)?.[1]), ink = getComputedStyle(canvas).color;
-        const heightAt = size => Math.ceil(columns / Math.floor(width / size)) * (rows * size + MARGIN);
+        const bandAt = size => columns * size <= width ? columns : Math.floor(width / size / 10) * 10 || 1;
+        const heightAt = size => Math.ceil(columns / bandAt(size)) * (rows * size + MARGIN);
 
         for (cell = 32; cell > 2 && heightAt(cell) > TALLEST;)
             cell--;
-        perBand = Math.floor(width / cell);
+        perBand = bandAt(cell);
         const ratio = heightAt(cell) < 4000 ? devicePixelRatio : 1, gap = cell > 4 ? 1 : 0, labelEvery = cell >= 32 ? 1 : 5 * Math.ceil(9 / cell);
 
         [canvas.width, canvas.height] = [width * ratio, heightAt(cell) * ratio];

@@ -43,7 +43,10 @@ static struct figure figure_of(struct run *run, const struct region *region, siz
         const struct share *share = &region->shares[i];
         struct value value = share_value(run, share, index), weighted = value;
 
-        weighted.number *= quantity->role == ROLE_MEAN ? fmax(share->calls, 1) : 1;
+        if (quantity->role == ROLE_MEAN) { /* a level that was counted and has no mean leaves the region none */
+            weighted = share_value(run, share, index - 1);
+            weighted.number = value.number * fmax(share->calls, 1);
+        }
         sum_add(&sum, weighted, quantity->role == ROLE_MEAN ? share->calls : share->values[TIME_COLUMN].rounded);
         if (!is_counted(value))
             continue;
@@ -62,6 +65,8 @@ static struct figure figure_of(struct run *run, const struct region *region, siz
         figure.imbalance = (double)(100 * (figure.greatest * (long double)count - plain_sum) / plain_sum);
     figure.worst_share = sum.worst;
     figure.total = total_of(run, region, index, &sum, &figure);
+    if (is_counted(figure.total)) /* the last digits are those of the packing */
+        figure.total.coverage = fmax(round(figure.total.coverage * 1e8), 1) / 1e8;
     figure.runs = is_counted(figure.total) ? fmax(quantity->repeats, 1) : 0;
     figure.deviation = figure.runs > 1 ? sqrt(quantity->variance) : NAN;
     return figure;
