@@ -108,7 +108,7 @@ a_metric_without_a_value_says_why() {
     run_ok papi_stat --csv -o report --metrics mine.txt true
     expect_equal "$(cell report undefined count)$(cell report lacking count)" ''
     expect_err 'No value for undefined: .*zero'
-    expect_err 'Left out the metric lacking: .*NO_SUCH_EVENT'
+    expect_err 'Left out lacking: .*NO_SUCH_EVENT'
     echo 'metric broken = 1 +' >>mine.txt
     run papi_stat --metrics mine.txt true
     expect_status 125

@@ -25,7 +25,7 @@ HOST_TESTS += $(srcdir)/ctests/papi_stat/services.sh
 # These drive papi_stat's parts on the scripted kernel.
 STAT_SCRIPTED := $(addprefix obj/ctests/papi_stat/,scripted random_losses)
 HOST_TESTS += $(STAT_SCRIPTED)
-$(STAT_SCRIPTED): %: %.o obj/ctests/papi_stat/rig.o $(TEST_SUPPORT) $(STAT_PARSERS) \
-	$(call objects,$(addprefix utils/papi_stat/,selection.c posts.c cpus.c results.c target.c notes.c)) \
+$(STAT_SCRIPTED): %: %.o obj/ctests/papi_stat/rig.o $(TEST_SUPPORT) \
+	$(filter-out %/main.o,$(call command_objects,papi_stat)) \
 	$(call objects,$(call sources,ctests/sim/kernel/*.c)) obj/ctests/sim/libpapi.o obj/utils/common.a obj/utils/leaves.a
-	$(LINK_INNER) $(papi_stat_LIBS)
+	$(LINK_INNER) $(papi_stat_LIBS) $(if $(HAVE_JANSSON),-ljansson)

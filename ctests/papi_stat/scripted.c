@@ -6,6 +6,8 @@
 #include "os/error.h"
 #include "papi_stat/rig.h"
 #include "utils/papi_stat/cpus.h"
+#include "utils/papi_stat/runs.h"
+#include "utils/papi_stat/words.h"
 
 #define MEMORY_READS "uncore_imc_0/event=4,umask=3/"
 #define TEN_EVENTS "r1d1,r2d1,r4d1,r8d1,r10d1,r20d1,r40d1,r80d1,r1d2,r2d2"
@@ -225,10 +227,71 @@ static void a_run_without_a_counter_does_not_lower_the_mean(void)
     CHECK_RANGE((long long)figure.number, 7990000, 8010000);
 }
 
-TEST_MAIN(CASE(cpus_of_one_socket_count_it_once), CASE(cpus_of_two_sockets_count_each_once),
-          CASE(all_cpus_count_each_socket_once), CASE(each_socket_has_a_row), CASE(an_event_of_a_socket_is_no_core_s),
-          CASE(an_event_of_a_socket_may_name_any_of_its_cpus), CASE(an_event_of_another_socket_is_refused),
-          CASE(each_kind_of_core_has_a_row), CASE(an_event_of_one_kind_of_core_is_never_scaled),
-          CASE(passes_split_the_events_of_each_cpu), CASE(a_ratio_over_cpus_is_that_of_the_sums),
-          CASE(the_events_of_a_metric_take_their_turns_together), CASE(the_events_of_a_metric_share_a_pass),
-          CASE(a_run_without_a_counter_does_not_lower_the_mean))
+#define SENSOR "/sys/class/hwmon/hwmon0/%s"
+#define ZONE "/sys/class/powercap/intel-rapl:0/%s"
+
+static void boot_with_sensors(const char *energy_range)
+{
+    sim_boot("ice-lake");
+    sim_write("k10temp", SENSOR, "name");
+    sim_write("40000", SENSOR, "temp1_input");
+    sim_write("package-0", ZONE, "name");
+    sim_write(energy_range, ZONE, "max_energy_range_uj");
+    sim_write("1000", ZONE, "energy_uj");
+    sim_write("12500000", ZONE, "constraint_0_max_power_uw");
+}
+
+static void the_machine_s_sensors_are_not_summed_over_cpus_or_time(void)
+{
+    boot_with_sensors("262143328850");
+    rig.posts.split = SPLIT_CPU;
+    rig_plan(NULL, "0-3", "coretemp:::hwmon0:temp1_input,powercap:::ENERGY_UJ:ZONE0,rapl:::THERMAL_SPEC:PACKAGE0");
+    rig_begin(0);
+    posts_read(&rig.posts);
+    sim_write("50000", SENSOR, "temp1_input");
+    sim_write("1700", ZONE, "energy_uj");
+    rig_end();
+    CHECK_EQ(rig_exact_count(0, 0), 50000);
+    CHECK_EQ(rig_figure(0, 0, MEAN_OF_RUNS).samples->mean, 45000);
+    CHECK_EQ(rig_exact_count(0, 1), 700);
+
+    struct figure watts = rig_figure(0, 2, MEAN_OF_RUNS);
+    CHECK(!strcmp(plain_number(watts.number, watts.type).text, "12.5"));
+}
+
+static void a_sensor_that_goes_away_has_no_value(void)
+{
+    boot_with_sensors("262143328850");
+    rig_plan(NULL, "", "coretemp:::hwmon0:temp1_input");
+    rig_begin(0);
+    posts_read(&rig.posts);
+    sim_remove(SENSOR, "temp1_input");
+    rig_end();
+    CHECK(!rig_figure(0, 0, MEAN_OF_RUNS).has_count);
+}
+
+/* It could wrap every 4 ms. Otherwise it would be read at the start and at the end only. */
+static void a_counter_that_wraps_is_read_meanwhile(void)
+{
+    static struct report report;
+    static struct runs runs = {.report = &report, .repeats = 1};
+    static char *command[] = {"sleep", "0.5", NULL};
+
+    inheritance_save();
+    boot_with_sensors("4000000");
+    rig_plan(NULL, "0", "powercap:::ENERGY_UJ:ZONE0");
+    rig.target.command = command;
+    runs.posts = rig.posts;
+    sim.watched = "energy_uj";
+    runs_measure(&runs);
+    CHECK(sim.watched_uses > 10);
+}
+
+TEST_MAIN(CASE(the_machine_s_sensors_are_not_summed_over_cpus_or_time), CASE(a_sensor_that_goes_away_has_no_value),
+          CASE(a_counter_that_wraps_is_read_meanwhile), CASE(cpus_of_one_socket_count_it_once),
+          CASE(cpus_of_two_sockets_count_each_once), CASE(all_cpus_count_each_socket_once), CASE(each_socket_has_a_row),
+          CASE(an_event_of_a_socket_is_no_core_s), CASE(an_event_of_a_socket_may_name_any_of_its_cpus),
+          CASE(an_event_of_another_socket_is_refused), CASE(each_kind_of_core_has_a_row),
+          CASE(an_event_of_one_kind_of_core_is_never_scaled), CASE(passes_split_the_events_of_each_cpu),
+          CASE(a_ratio_over_cpus_is_that_of_the_sums), CASE(the_events_of_a_metric_take_their_turns_together),
+          CASE(the_events_of_a_metric_share_a_pass), CASE(a_run_without_a_counter_does_not_lower_the_mean))

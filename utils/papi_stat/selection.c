@@ -146,7 +146,7 @@ static void plan_metric(struct selection *selection, int index)
     int *events = selection->metric_events[index] = allocated(calloc(room, sizeof *events));
 
     if (metric->missing)
-        note_about("Left out the metric", metric->name, metric->missing);
+        note_about("Left out", metric->name, metric->missing);
     for (int i = 0; i < metric->event_count; i++) {
         names[i] = selection->shown[metric->events[i]].name;
         events[i] = LEFT_OUT;

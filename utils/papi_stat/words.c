@@ -127,7 +127,7 @@ void explain_figures(const struct results *results, bool has_command)
         if (!metric->wanted || metric->missing)
             continue;
         if (!metric_figure(results, results->sheets[0], i, MEAN_OF_RUNS, &result))
-            note_about("Left out the metric", metric->name, "one of its events cannot be counted");
+            note_about("Left out", metric->name, "one of its events cannot be counted");
         else if (result.quality == QUALITY_NOT_COUNTED)
             note_about("No value for", metric->name, result.reason);
         else if (metric->approximate)
