@@ -39,7 +39,7 @@ this_machines_bundle_boots_and_names_nobody() {
 
 a_bundle_survives_the_mail() {
     on_machine ec2 papi_doctor --bundle -
-    { printf '\357\273\277' && sed 's/$/\r/' "$out"; } >mailed.txt
+    { printf '\357\273\277' && sed 's/$/ \r/' "$out"; } >mailed.txt
     on_machine ./mailed.txt papi_doctor
     expect_out '^Withheld .*PAPI_'
 }

@@ -237,6 +237,8 @@ static int take_lines(FILE *file)
 
         if (length == sizeof line - 1 || number == MAX_LINES)
             return number;
+        while (length > 0 && line[length - 1] == ' ')
+            length--;
         line[length] = '\0';
         if (number > 1 && strcmp(line, "end") == 0)
             return 0;
