@@ -90,7 +90,7 @@ adds_the_users_metrics_and_uses_stored_ones() {
 
 names_the_main_limit_under_a_top_down_table() {
     simple a.json 1 1
-    for metric in retiring=10 bad_speculation=5 frontend_bound=5 backend_bound=80; do
+    for metric in retiring=10 bad_speculation=5 frontend=5 backend=80; do
         echo "metric topdown_${metric%=*} = ${metric#*=} * E"
     done >topdown.txt
     run_ok papi_report --metrics topdown.txt a.json
