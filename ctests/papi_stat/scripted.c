@@ -287,7 +287,23 @@ static void a_counter_that_wraps_is_read_meanwhile(void)
     CHECK(sim.watched_uses > 10);
 }
 
-TEST_MAIN(CASE(the_machine_s_sensors_are_not_summed_over_cpus_or_time), CASE(a_sensor_that_goes_away_has_no_value),
+static void a_reading_before_the_command_is_under_way_leaves_no_mark(void)
+{
+    rig_plan("ice-lake", "", "PAPI_TOT_INS");
+    pid_t command = sim_spawn(0, SIM_PROCESS);
+    results_begin_run(&rig.results, 0);
+    CHECK_OK(posts_add(&rig.posts, &(struct post_order){{PLACE_COMMAND, command, true}, .takes = TAKES_ALL}));
+    posts_begin(&rig.posts);
+    posts_read(&rig.posts);
+    CHECK(!rig_figure(0, 0, THIS_INTERVAL).has_count);
+    sim_exec(command);
+    sim_task_work(command, 5000);
+    rig_end();
+    CHECK_EQ(rig_exact_count(0, 0), 5000);
+}
+
+TEST_MAIN(CASE(a_reading_before_the_command_is_under_way_leaves_no_mark),
+          CASE(the_machine_s_sensors_are_not_summed_over_cpus_or_time), CASE(a_sensor_that_goes_away_has_no_value),
           CASE(a_counter_that_wraps_is_read_meanwhile), CASE(cpus_of_one_socket_count_it_once),
           CASE(cpus_of_two_sockets_count_each_once), CASE(all_cpus_count_each_socket_once), CASE(each_socket_has_a_row),
           CASE(an_event_of_a_socket_is_no_core_s), CASE(an_event_of_a_socket_may_name_any_of_its_cpus),

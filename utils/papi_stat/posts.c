@@ -181,6 +181,9 @@ static void add_counter(const struct posts *posts, const struct post *post, int 
     if (reach == REACH_PROCESS && type->kind == PAPIX_KIND_TOTAL && post->order.is_descendant &&
         (now.flags & PAPIX_READING_LOST))
         spoil(posts->results, counter);
+    /* A command also looks unfollowed until it is under way. If it really is, every later sample says so again. */
+    if (posts->target->kind == TARGET_COMMAND)
+        posts->results->sheets[0]->tallies[counter].run.flags &= ~(unsigned)PAPIX_READING_UNFOLLOWED;
     if (post->sheet)
         results_add(posts->results, post->sheet, counter, step);
     if (posts->missed_some && reach <= REACH_PROCESS)

@@ -90,6 +90,8 @@ const char *topdown_sentence(const struct results *results, enum period period)
 
 static void explain_event(const struct results *results, const struct shown_event *shown, bool has_command)
 {
+    static const char *const leads[] = {
+        [QUALITY_ESTIMATE] = "Estimated:", [QUALITY_LOWER_BOUND] = "Too low:", [QUALITY_NOT_COUNTED] = "No count of"};
     const struct sheet *total = results->sheets[0];
     struct figure figure;
 
@@ -108,8 +110,7 @@ static void explain_event(const struct results *results, const struct shown_even
     else if (event->type.kind == PAPIX_KIND_LEVEL && total->tallies[event->counters[0]].sources > 1)
         note_about("No total for", shown->name, "levels do not add up; --per-process shows each");
     else if (shortfall_of(figure.flags) < SHORTFALLS)
-        note_about(figure.has_count ? "Too low:" : "No count of", shown->name,
-                   shortfalls[shortfall_of(figure.flags)].reason);
+        note_about(leads[figure.quality], shown->name, shortfalls[shortfall_of(figure.flags)].reason);
     else if (figure.has_count && figure.coverage < NEARLY_ALWAYS)
         note_about("Estimated:", shown->name, "it had no counter for some of the time");
 }
