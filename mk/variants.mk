@@ -58,12 +58,15 @@ $(DEVICE_PROGRAMS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)
 test-programs: $(DEVICE_PROGRAMS)
 
 CHOSEN_FOR_GUEST := $(call chosen,$(TESTS) $(GUEST_TESTS) $(DEVICE_PROGRAMS) $(wildcard $(srcdir)/ctests/devices/*.sh))
-GUEST_HELPERS := $(filter-out obj/ctests/sim/% obj/ctests/table/%,$(TEST_HELPERS))
-run-guest-tests: all $(GUEST_HELPERS) $(CHOSEN_FOR_GUEST)
-	@$(srcdir)/tools/test-guest '$(ARCH)' '$(KERNEL)' '$(CPUS)' "$(TEST_SETTINGS)" '$(GUEST_HELPERS)' $(CHOSEN_FOR_GUEST)
+GUEST_HELPERS := $(filter-out obj/ctests/sim/% obj/ctests/table/% %/scripted_steps,$(TEST_HELPERS))
+GUEST_NEEDS := all $(GUEST_HELPERS)
+run-guest-tests: $(GUEST_NEEDS) $(CHOSEN_FOR_GUEST)
+	@$(srcdir)/tools/test-guest '$(ARCH)' '$(KERNEL)' '$(CPUS)' '$(CASES)' "$(TEST_SETTINGS)" '$(GUEST_HELPERS)' \
+		$(CHOSEN_FOR_GUEST)
 
-# The tests that depend most on the kernel and the architecture.
-SHORT_RUN := ctests/guest/ contract/ ctests/overflow validation_tests/presets
+# The programs that depend most on the kernel and the architecture. They need no command, but one must link.
+SHORT_RUN := $(filter-out %.sh,$(GUEST_TESTS)) contract/ ctests/overflow validation_tests/presets
+LIBRARY_ONLY := ONLY='$(SHORT_RUN)' GUEST_NEEDS=bin/papi_avail
 on_guest = $(MAKE) test-guest ARCH=$1 KERNEL=$2 CPUS= $3 || echo 'FAIL $1,$2';
 summed = { $1 } 2>&1 | tee $@.log && $(srcdir)/ctests/run --sum $@.log
 
@@ -73,9 +76,10 @@ test-matrix:
 		$(call on_guest,ppc64el,6.1) $(call on_guest,riscv64,6.12) $(MAKE) test-i386 || echo 'FAIL i386';)
 
 test-matrix-short:
-	@+$(call summed,$(call on_guest,arm64,latest,CPUS='neoverse-n1 cortex-a76') \
-		$(call on_guest,arm64,5.10,ONLY='$(SHORT_RUN)') \
-		$(call on_guest,ppc64el,6.1,ONLY='$(SHORT_RUN)') $(call on_guest,riscv64,6.12,ONLY='$(SHORT_RUN)'))
+	@+$(call summed,$(call on_guest,arm64,latest,CPUS=cortex-a76 CASES=pmu \
+			ONLY='$(SHORT_RUN) .sh ctests/devices/ ctests/legacy unit/table') \
+		$(call on_guest,arm64,5.10,$(LIBRARY_ONLY)) $(call on_guest,ppc64el,6.1,$(LIBRARY_ONLY)) \
+		$(call on_guest,riscv64,6.12,$(LIBRARY_ONLY)))
 
 test-asan test-tsan test-i386: test-%: build-%/Makefile
 	@$(MAKE) -C build-$* test

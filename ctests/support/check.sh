@@ -12,7 +12,8 @@
 #
 #     run_cases rejects_unknown_flag ...
 #
-# Each case runs under `set -eu` in a subshell, in the empty folder $scratch. Arguments to the script choose cases.
+# Each case runs under `set -eu` in a subshell, in the empty folder $scratch. Arguments to the script, or else
+# the words of $TALLY_CASES, choose cases.
 # $TALLY_SOURCE and $TALLY_BUILD are the source and build folders, and the commands are on PATH. `make test` also passes
 # HAVE_JANSSON, HAVE_EXPAT and COMPONENTS, and on the host CC, CXX, FC, MPICC, CPPFLAGS, CFLAGS, FCFLAGS and LDFLAGS.
 # TALLY_GUEST=1 says that the machine is the disposable guest. By hand, run a script from the build folder.
@@ -22,7 +23,8 @@
 : "${HAVE_JANSSON=}" "${HAVE_EXPAT=}" "${COMPONENTS=}" "${TALLY_GUEST=}"
 PATH=$TALLY_BUILD/bin:$PATH
 check_program=$(basename "$0" .sh)
-check_chosen=$*
+check_chosen=${*:-${TALLY_CASES:-}}
+unset TALLY_CASES
 
 # run COMMAND...: keeps its exit status in $status, and its output in the files $out and $err.
 run() {
