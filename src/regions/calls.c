@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "api/guard.h"
-#include "api/implicit.h"
 #include "os/error.h"
 #include "papi.h"
 #include "regions/checkpoints.h"
@@ -64,11 +63,6 @@ static OUT_OF_LINE int in_general(struct region_thread *thread, record_action *a
     return leave(thread, status);
 }
 
-static ALWAYS_INLINE bool is_current(const struct region_samples *samples)
-{
-    return samples->generation == implicit_generation();
-}
-
 static ALWAYS_INLINE void open_path(struct region_record *record, struct region_path *path, int role)
 {
     const struct region_samples *samples = &record->samples;
@@ -107,7 +101,7 @@ int PAPI_hl_region_begin(const char *region)
         return in_general(thread, begin, region);
     path = thread->record.latest->successor;
     if (UNLIKELY(!path->settled || path->parent != thread->record.open || strcmp(path->name, region) != 0 ||
-                 thread->record.samples.route == ROUTE_GENERAL || !is_current(&thread->record.samples)))
+                 thread->record.samples.route == ROUTE_GENERAL))
         return in_general(thread, begin, region);
     role = atomic_load_explicit(&path->role, memory_order_relaxed);
     if (UNLIKELY(!place_suits(path, role)))
@@ -160,16 +154,14 @@ static ALWAYS_INLINE bool add_readings(const struct region_samples *samples, con
         flags |= now->flags;
     if (UNLIKELY(flags & METER_LOSSES))
         return false;
+    for (int i = 0; UNLIKELY(flags) && i < samples->width; i++)
+        value[i].flags |= samples->now[i].flags;
+    for (int i = 0; spread && !samples->meter.multiplexed && i < samples->width; i++)
+        spread_note_whole(&spread[1 + i], samples->now[i].count - start[i].count);
     for (const PAPIX_reading_t *now = samples->now; now < end; now++, start++, value++) {
-        long long count = now->count - start->count;
-
-        value->count += count;
+        value->count += now->count - start->count;
         value->wanted_ns += now->wanted_ns - start->wanted_ns;
         value->running_ns += now->running_ns - start->running_ns;
-        /* A count of 0 is in doubt only until the event has been seen to move. */
-        value->flags = (value->flags & ~(unsigned)PAPIX_READING_UNPROVED) | now->flags;
-        if (LIKELY(spread))
-            spread_note_whole(++spread, count);
     }
     return true;
 }
@@ -199,7 +191,7 @@ static OUT_OF_LINE int end_with_readings(struct region_thread *thread, const cha
     struct region_path *path = thread->record.open;
     long long now;
 
-    if (path->route != ROUTE_READINGS || samples->route != ROUTE_READINGS || !is_current(samples) ||
+    if (path->route != ROUTE_READINGS || samples->route != ROUTE_READINGS ||
         PAPIX_read_raw(samples->set, samples->now) != PAPI_OK)
         return unless_inherited(thread, region_record_end, region);
     now = ticks_now(samples->counts_cycles);
@@ -222,7 +214,7 @@ int PAPI_hl_region_end(const char *region)
     path = thread->record.open;
     if (UNLIKELY((path->route & samples->route) != ROUTE_COUNTS))
         return end_with_readings(thread, region);
-    if (UNLIKELY(!is_current(samples) || PAPI_read(samples->set, samples->counts) != PAPI_OK))
+    if (UNLIKELY(PAPI_read(samples->set, samples->counts) != PAPI_OK))
         return unless_inherited(thread, region_record_end, region);
     now = ticks_now(samples->counts_cycles);
     if (UNLIKELY(strcmp(path->name, region) != 0))

@@ -171,7 +171,8 @@ static void put_spread(const struct writer *writer, const struct region_entry *e
     const struct region_spread *spread = &entry->spreads[1 + column];
 
     if (!region_spread_is_empty(spread) &&
-        (event->type.kind == PAPIX_KIND_LEVEL || reading_quality(entry->values[column]) == QUALITY_EXACT))
+        (event->type.kind == PAPIX_KIND_LEVEL ||
+         (!event->multiplexed && reading_quality(entry->values[column]) == QUALITY_EXACT)))
         put_pair(writer, event->key, spread->least, spread->greatest, event->type.number);
 }
 

@@ -203,31 +203,41 @@ static void add_listed(struct choice *choice, const char *text)
     }
 }
 
-/* The events of a bundle are planned as one first, so that they count at the same time if they fit. */
-static void plan_bundle(struct choice *choice, const struct metric_event *needed, int count, int bundle)
+/* Has a metric's events count at the same time, if they fit. */
+static void add_together(struct choice *choice, const struct metric *metric, const char *const *needed)
 {
-    const char **names = calloc((size_t)count, sizeof *names);
-    int *indices = calloc((size_t)count, sizeof *indices), size = 0;
+    const char **names = calloc((size_t)metric->event_count + 1, sizeof *names);
+    int *indices = calloc((size_t)metric->event_count + 1, sizeof *indices);
 
-    for (int i = 0; names && i < count; i++)
-        if (needed[i].bundle == bundle && !needed[i].refusal)
-            names[size++] = needed[i].name;
-    if (indices && size > 1)
-        plan_add_together(&choice->plan, names, size, indices);
+    for (int i = 0; names && i < metric->event_count; i++)
+        names[i] = needed[metric->events[i]];
+    if (names && indices)
+        plan_add_together(&choice->plan, names, metric->event_count, indices);
+    for (int i = 0; i < metric->event_count; i++)
+        add_event(choice, needed[metric->events[i]], NATURAL_KIND, true);
     free(names);
     free(indices);
 }
 
-static void add_needed(struct choice *choice, const struct metrics *metrics)
+static void add_needed(struct choice *choice, struct metrics *metrics)
 {
     const struct metric_event *needed;
-    int count = metrics_events(metrics, &needed), bundles = 0;
+    const struct metric *bound;
+    int count = metrics_events(metrics, &needed), metric_count;
+    const char **names = calloc((size_t)count + 1, sizeof *names);
 
-    for (int i = 0; i < count; i++) {
-        while (bundles <= needed[i].bundle)
-            plan_bundle(choice, needed, count, bundles++);
-        add_event(choice, keep(choice, needed[i].name), NATURAL_KIND, true);
-    }
+    choice->lacks_memory |= !names;
+    if (!names)
+        return;
+    for (int i = 0; i < count; i++)
+        names[i] = needed[i].refusal ? NULL : keep(choice, needed[i].name);
+    metric_count = metrics_bind(metrics, names, count, &bound);
+    for (int i = 0; i < metric_count; i++)
+        if (bound[i].wanted && !bound[i].missing)
+            add_together(choice, &bound[i], names);
+    for (int i = 0; i < count; i++)
+        add_event(choice, names[i] ? names[i] : keep(choice, needed[i].name), NATURAL_KIND, true);
+    free(names);
 }
 
 static void note_metric_fault(struct choice *choice, const char *variable, int status)

@@ -25,6 +25,7 @@ static int exit_status = NO_EXIT_STATUS;
 
 static void before_shutdown(void)
 {
+    region_samples_expect_shutdown();
     if (is_entering || region_holds_lock())
         return;
     region_lock();

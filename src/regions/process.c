@@ -13,7 +13,7 @@ enum { WAIT_STEP_NSEC = 100000, MILLISECOND = 1000000 };
 
 _Atomic(struct region_process *) region_process;
 _Thread_local struct region_thread *region_this_thread;
-atomic_bool region_is_paused;
+atomic_int region_is_paused;
 
 static struct mutex lock;
 static atomic_uintptr_t holder;

@@ -12,7 +12,7 @@
 #include "regions/record.h"
 
 struct region_thread {
-    atomic_bool busy;
+    atomic_int busy;
     struct region_record record;
     struct region_thread *next; /* the one that came before it */
     struct region_thread *next_shown;
@@ -44,7 +44,7 @@ struct region_process {
 
 extern _Atomic(struct region_process *) region_process; /* NULL before the first region, also in a forked child */
 extern _Thread_local struct region_thread *region_this_thread;
-extern atomic_bool region_is_paused;
+extern atomic_int region_is_paused;
 
 /* Gives the calling thread's record, or NULL if it takes region_enter_slowly to get it. */
 static ALWAYS_INLINE struct region_thread *region_enter(void)

@@ -6,6 +6,13 @@
 #include "os/error.h"
 #include "regions/sampler.h"
 
+static atomic_llong doomed_generation = -1;
+
+void region_samples_expect_shutdown(void)
+{
+    doomed_generation = implicit_generation();
+}
+
 size_t region_samples_size(int width)
 {
     return (size_t)width * (sizeof(PAPIX_reading_t) + sizeof(long long));
@@ -60,7 +67,8 @@ static void choose_route(struct region_samples *samples)
     if (meter->multiplexed)
         announce_multiplexing(samples);
     samples->set = meter->direct_set != PAPI_NULL ? meter->direct_set : meter->only_set;
-    if (!samples->plan->is_plain || samples->set == PAPI_NULL || region_settings->trace_bytes || sampler_is_listening())
+    if (!samples->plan->is_plain || samples->set == PAPI_NULL || region_settings->trace_bytes ||
+        sampler_is_listening() || samples->generation == doomed_generation)
         samples->route = ROUTE_GENERAL;
     else
         samples->route = meter->direct_set != PAPI_NULL ? ROUTE_COUNTS : ROUTE_READINGS;

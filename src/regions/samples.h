@@ -42,6 +42,10 @@ void region_samples_create(struct region_samples *samples, struct region_column 
 void region_samples_start(struct region_samples *samples);
 void region_samples_stop(struct region_samples *samples);
 
+/* PAPI_shutdown is about to take every set. The short routes do not look whether a handle is still theirs, so a meter
+ * that starts between this call and the shutdown does without them. */
+void region_samples_expect_shutdown(void);
+
 /* Whether it needs a start: it is stopped, or an awaited event has arrived. */
 bool region_samples_need_start(const struct region_samples *samples);
 
