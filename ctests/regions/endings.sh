@@ -36,6 +36,14 @@ a_fatal_signal_leaves_the_report_and_still_kills() {
     done
 }
 
+an_open_region_keeps_the_counts_of_other_components() {
+    [ -r /proc/self/io ] || skip "the kernel keeps no count of a process's I/O"
+    PAPI_EVENTS=io:::wchar,perf::PAGE-FAULTS
+    dies_of 15 +open usage kill=15 sleep=600000
+    expect_query 'named("open")."io:::wchar"' "$(wc -c <"$out")"
+    expect_query '.threads."0" | has("lower_bounds")' false
+}
+
 a_signal_in_the_middle_of_a_call_loses_no_total() {
     need_plain_build
     export PAPI_HL_CALLS=0
@@ -91,17 +99,19 @@ a_checkpoint_survives_sigkill() {
 
 checkpoints_are_not_counted_and_change_no_result() {
     need_plain_build
+    [ ! -r /proc/self/io ] || PAPI_EVENTS=$PAPI_EVENTS,io:::wchar
     export PAPI_HL_CHECKPOINT=0.001 STEP_COMMAND='cp papi_hl_output/rank_000000.json kept.json'
     measure +main names=2000 repeat=10 [ +step touch=100 sleep=5 -step ] -main +copy shell -copy
     expect_query '[.cut_short, ([named("step")] | length > 0)]' '["checkpoint",true]' kept.json
     expect_query '[.cut_short, faults, ([named("step")] | length)]' '[null,"",10]'
     expect_faults main 1000
+    expect_query 'named("main")."io:::wchar" // "0"' 0
     expect_equal "$(count_files 'papi_hl_output*')" 2
 }
 
 papi_hl_flush_writes_although_no_region_ends() {
     export PAPI_HL_FLUSH=0,02
-    export STEP_COMMAND="until grep -q idle $report; do sleep 0.02; done"
+    export STEP_COMMAND="until grep -q name.:.idle $report; do sleep 0.02; done"
     dies_of 9 threads=4 [ repeat=500 [ +busy -busy ] ] +idle shell kill=9
     expect_query '[.cut_short, faults, ([named("busy")] | length)]' '["checkpoint","left_open:idle:1",2000]'
 }
@@ -129,6 +139,7 @@ a_signal_to_the_parent_reports_its_ended_workers() {
 }
 
 run_cases the_exit_status_is_kept a_fatal_signal_leaves_the_report_and_still_kills \
+    an_open_region_keeps_the_counts_of_other_components \
     a_signal_in_the_middle_of_a_call_loses_no_total a_signal_inside_malloc_leaves_the_report \
     a_report_that_hangs_does_not_keep_the_program_alive a_signal_that_the_program_handles_or_ignores_is_left_to_it \
     a_later_handler_may_chain_to_ours papi_hl_signals_0_takes_no_signal a_checkpoint_survives_sigkill \

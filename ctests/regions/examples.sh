@@ -45,7 +45,7 @@ mpi_ranks_are_one_run() {
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader
     for _ in 1 2; do run_ok mpirun --oversubscribe -np 4 ./regions_mpi; done
     expect_equal "$(count_files 'papi_hl_output/*') $(count_files 'papi_hl_output-pmix-*/rank_00000[0-3].json')" '4 4'
-    run_ok papi_report --json
+    run_ok papi_report --json papi_hl_output
     expect_query '[.ranks, .notes, [.regions[] | [.path, .threads]]]' '[4,[],[["step",4],["step/compute",4],["step/reduce",4]]]' "$out"
 }
 

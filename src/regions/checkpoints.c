@@ -1,6 +1,5 @@
 #include "regions/checkpoints.h"
 
-#include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include "regions/upkeep.h"
 
 enum { MOST_WAIT_MS = 1000, LONGEST_NAP_NS = 500000000, SHORTEST_PAUSE_NS = 1000000 };
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
 static pthread_t flusher;
 static _Atomic(pid_t) flushers_pid;

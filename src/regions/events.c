@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "definitions/text_file.h"
 #include "metrics/metrics.h"
@@ -310,9 +311,15 @@ static void add_if_none(struct choice *choice, const char *const *names)
         add_event(choice, keep(choice, *names), NATURAL_KIND, false);
 }
 
-static bool is_kernels(const struct event_type *type)
+/* Whether reading it runs a vendor's or the program's code, which may allocate or take locks. */
+static bool runs_foreign_code(const struct region_column *column)
 {
-    return strncmp(type->component_name, "perf_event", strlen("perf_event")) == 0;
+    static const char *const components[] = {"nvml", "rocm_smi", "vmware", "sde"};
+
+    for (size_t i = 0; i < sizeof components / sizeof *components; i++)
+        if (strcmp(column->type.component_name, components[i]) == 0)
+            return true;
+    return column->awaited || strcasecmp(column->name, "energy:::gpu") == 0;
 }
 
 /* Takes over `measure`. */
@@ -334,7 +341,7 @@ static struct region_plan *make_plan(struct measure_plan *measure, const struct 
         plan->sources[i] = (struct column_source){counters[i], *type};
         plan->awaits |= counters[i] == COUNTER_AWAITED;
         plan->is_plain &= counters[i] == i && type->kind == PAPIX_KIND_TOTAL && type->number != PAPI_DATATYPE_FP64 &&
-                          is_kernels(type);
+                          !runs_foreign_code(&columns[i]);
     }
     return plan;
 }
@@ -363,9 +370,8 @@ int region_events_choose(struct region_events *events, enum fitting fitting, enu
     add_if_none(choice, hardware_defaults);
     add_if_none(choice, software_defaults);
     events->why_none = events->column_count == 0 ? keep(choice, error_text()) : NULL;
-    events->only_kernel = true;
     for (int i = 0; i < events->column_count; i++)
-        events->only_kernel &= is_kernels(&choice->columns[i].type);
+        events->runs_foreign_code |= runs_foreign_code(&choice->columns[i]);
     size = (size_t)events->column_count * sizeof *events->columns;
     if ((events->columns = region_memory_for_settings(size)))
         memcpy(events->columns, choice->columns, size);

@@ -49,7 +49,7 @@ struct region_events {
     const char *metric_groups;      /* as the user listed them, or NULL */
     const char *metric_fault;       /* or NULL */
     const char *why_none;           /* if there is no column */
-    bool only_kernel;               /* no read runs a vendor's or the program's code */
+    bool runs_foreign_code;         /* some read calls a vendor's library or the program */
 };
 
 enum { COUNTER_AWAITED = -1, COUNTER_REFUSED = -2 };
@@ -58,7 +58,7 @@ enum { COUNTER_AWAITED = -1, COUNTER_REFUSED = -2 };
 struct region_plan {
     struct measure_plan measure;
     struct region_plan *older;
-    bool is_plain; /* column i is counter i, and all are whole totals of the kernel's */
+    bool is_plain; /* column i is counter i, and all are whole totals that run no foreign code */
     bool awaits;
     struct column_source {
         int counter;

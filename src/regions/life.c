@@ -20,7 +20,8 @@ static _Thread_local bool is_entering;
 static _Thread_local struct region_path *open_at_fork;
 static struct region_path *inherited; /* in a child, the innermost region of the thread that forked */
 static pthread_key_t exit_key;
-static bool has_hooks, is_over;
+static bool has_hooks;
+static atomic_bool is_over;
 static int exit_status = NO_EXIT_STATUS;
 
 static void before_shutdown(void)
@@ -132,11 +133,15 @@ static int install_hooks(void)
     return PAPI_OK;
 }
 
+static int too_late(void)
+{
+    return fail(PAPI_EMISC, "the program is exiting, and its regions have already been reported");
+}
+
 /* *is_first tells whether this made the process. */
 static int enter_locked(bool *is_first)
 {
-    int status = is_over ? fail(PAPI_EMISC, "the program is exiting, and its regions have already been reported")
-                         : install_hooks();
+    int status = is_over ? too_late() : install_hooks();
 
     if (status == PAPI_OK && !region_process && (status = region_add_process()) == PAPI_OK) {
         *is_first = true;
@@ -162,6 +167,9 @@ int region_enter_slowly(void)
         return fail(PAPI_EMISC, "a signal handler or a callback made a region call in the middle of another; mark "
                                 "regions outside it");
     region_signals_finish();
+    /* Without waiting: the last samples may call the program, and need a lock that this thread holds. */
+    if (is_over)
+        return too_late();
     is_entering = true;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if ((status = region_settings_read()) == PAPI_OK) {
@@ -189,8 +197,8 @@ __attribute__((destructor)) static void at_program_exit(void)
     if (is_entering || region_holds_lock() || (process && process->launch.pid != getpid()))
         return;
     region_flusher_stop();
-    region_lock();
     is_over = true;
+    region_lock();
     if (region_process) {
         region_pause(region_this_thread, MOST_WAIT_MS);
         for (struct region_thread *thread = region_process->threads; thread; thread = thread->next)

@@ -50,12 +50,12 @@ void upkeep_skip_wait(struct region_record *record, long long ticks)
 
 static bool add_block(struct region_record *record, size_t least)
 {
-    size_t size = record->blocks ? 2 * record->blocks->size : FIRST_BLOCK;
+    size_t size = record->blocks ? record->blocks->size + record->blocks->size / 4 : FIRST_BLOCK;
     struct own_work work = upkeep_begin(record);
     struct region_block *block;
 
     size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
-    size = size < least ? least : size;
+    size = (size < least ? least : size) / sizeof(long long) * sizeof(long long);
     block = region_memory_for_records(sizeof *block + size);
     if (block) {
         block->next = record->blocks;

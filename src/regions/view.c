@@ -21,7 +21,7 @@ void region_view_sample(struct region_process *process)
 
         if (thread->busy || !thread->record.open->parent)
             continue;
-        if (process->settings->events.only_kernel)
+        if (!process->settings->events.runs_foreign_code)
             region_samples_take(samples);
         thread->is_sampled = true;
     }
@@ -151,7 +151,7 @@ bool region_view_unfinished(const struct region_view *view, const struct region_
     if (path->cut_off || !path->is_shown_open)
         return path->cut_off;
     region_call_so_far(path, view->columns, view->width, thread->is_sampled ? samples->now : NULL, unfinished_values);
-    for (int i = 0; !view->process->settings->events.only_kernel && i < view->width; i++)
+    for (int i = 0; view->process->settings->events.runs_foreign_code && i < view->width; i++)
         unfinished_values[i].flags |= PAPIX_READING_INTERRUPTED;
     *call = (struct unfinished_call){view->now_ticks, region_call_ticks(path, view->now_ticks), unfinished_values};
     return true;
