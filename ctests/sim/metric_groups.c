@@ -54,6 +54,7 @@ static void count_group(const char *group, int threads_per_core)
     int count = 0;
 
     /* This machine, but for its threads. */
+    metrics_close(metrics);
     CHECK_OK(metrics_open(&metrics));
     CHECK_OK(metrics_store(metrics, &stored));
     metrics_close(metrics);
