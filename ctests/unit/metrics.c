@@ -202,14 +202,9 @@ static void a_value_says_how_good_it_is(void)
 
 static void only_what_can_count_and_is_needed_is_planned(void)
 {
-    const struct metric_event *events;
-
     load("event e = absent1 second third\nm = absent2\nm = e + (on if smt_on else off)\nnone = a + absent3\n"
          "apart = x / y\nevent gone = absent5\ngroup g = m none absent4 gone apart e ipc");
     CHECK_CONTAINS(planned("g"), "[second on !absent4 !gone x y PAPI_TOT_INS PAPI_TOT_CYC]");
-    metrics_events(metrics, &events);
-    CHECK(events[0].bundle == events[1].bundle && events[4].bundle == events[5].bundle);
-    CHECK(events[0].bundle != events[4].bundle);
     count(NAMES("second", "on"));
     CHECK_VALUE("m", 300);
     CHECK_CONTAINS(find("none")->missing, "m.txt:4: absent3: this CPU lacks it");

@@ -54,7 +54,6 @@ void metrics_forget_plan(struct metrics *metrics);
 struct metric_event {
     const char *name;
     const char *refusal; /* NULL, or why this event, which a group names itself, cannot be counted: leave it out */
-    int bundle; /* from 0. Events of one bundle are linked by metrics: count them at the same time if they fit */
 };
 
 /* What the plan needs counted, each event once, in the order of asking. Gives their number. */

@@ -24,7 +24,7 @@ int metrics_events(const struct metrics *metrics, const struct metric_event **ev
     return metrics->event_count;
 }
 
-/* Gives the event's index. It has a bundle of its own to begin with. */
+/* Gives the event's index. */
 static int add_event(struct metrics *metrics, const struct leaf *leaf)
 {
     struct spelling wanted = spelling_of(span_of(leaf->name));
@@ -41,18 +41,8 @@ static int add_event(struct metrics *metrics, const struct leaf *leaf)
     if (!events)
         return fail_no_memory();
     metrics->events = events;
-    events[metrics->event_count] = (struct metric_event){leaf->name, leaf->refusal, metrics->event_count};
+    events[metrics->event_count] = (struct metric_event){leaf->name, leaf->refusal};
     return metrics->event_count++;
-}
-
-/* A bundle has the number of its first event. */
-static void join_bundles(struct metrics *metrics, int one, int other)
-{
-    int kept = metrics->events[one].bundle, gone = metrics->events[other].bundle;
-
-    for (int i = 0; kept != gone && i < metrics->event_count; i++)
-        if (metrics->events[i].bundle == kept || metrics->events[i].bundle == gone)
-            metrics->events[i].bundle = kept < gone ? kept : gone;
 }
 
 static int add_events(const struct resolver *resolver, const struct formula *formula)
@@ -60,13 +50,11 @@ static int add_events(const struct resolver *resolver, const struct formula *for
     int leaves[MAX_METRIC_EVENTS], count = formula ? events_of(formula, leaves) : 0;
 
     resolver->metrics->wants_time_alone |= formula && count == 0;
-    for (int i = 0, first = 0; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         int index = add_event(resolver->metrics, &resolver->leaves[leaves[i]]);
 
         if (index < 0)
             return index;
-        first = i ? first : index;
-        join_bundles(resolver->metrics, first, index);
     }
     return PAPI_OK;
 }
