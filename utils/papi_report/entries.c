@@ -400,15 +400,14 @@ bool thread_read(struct thread *thread, struct report *report, struct walk *walk
 
 void thread_free(struct thread *thread)
 {
-    for (size_t i = 0; i < thread->node_count; i++) {
-        free(thread->nodes[i].values);
+    for (size_t i = 0; i < thread->node_count; i++)
         calls_free(thread->nodes[i].timed);
-    }
     for (size_t i = 0; i < thread->fault_count; i++) {
         free(thread->faults[i].kind);
         free(thread->faults[i].name);
     }
     free(thread->nodes);
+    free(thread->values);
     free(thread->faults);
     free(thread->label);
     free(thread->trace.calls);

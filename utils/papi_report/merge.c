@@ -317,7 +317,6 @@ static void add_share(struct merge *merge, struct region *region, const struct t
         region->shares = with_room(region->shares, region->share_count, sizeof *region->shares);
         region->shares[region->share_count++] =
             (struct share){.thread = serial, .calls = node->calls, .values = node->values, .timed = node->timed};
-        node->values = NULL;
         node->timed = NULL;
     }
     region->shares[region->share_count - 1].partial |= node->partial || merge->all_partial;
@@ -355,8 +354,10 @@ static void add_thread(struct merge *merge, struct thread *thread)
         thread->trace.calls[i].node = regions[thread->trace.calls[i].node]->id;
     run->calls_not_traced += (long double)thread->calls_not_traced;
     run->threads = with_room(run->threads, run->thread_count, sizeof *run->threads);
-    run->threads[run->thread_count++] = (struct run_thread){run->process_count, thread->number, thread->tid,
-                                                            thread->label,      thread->trace,  thread->trace_width};
+    run->threads[run->thread_count++] =
+        (struct run_thread){run->process_count, thread->number,      thread->tid,   thread->label,
+                            thread->trace,      thread->trace_width, thread->values};
+    thread->values = NULL;
     thread->label = NULL;
     thread->trace = (struct calls){0};
     if (merge->main_regions)

@@ -2,12 +2,13 @@
 #include "utils/papi_report/entries.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* What a node needs only while its entries are being added. */
 struct tally {
-    struct sum *sums; /* for each column. A level's `scaled` is its last value, and a mean's weight is its calls */
     long double unwatched_nsec;
     long long first_entry;
+    size_t successor; /* the node of the entry that last followed one of this node */
     int depth;
 };
 
@@ -17,6 +18,8 @@ struct summing {
     struct report *report;
     struct read_options *options;
     struct tally *tallies; /* for each node */
+    struct sum *sums; /* for each node and column. A level's `scaled` is its last value; a mean's weight is its calls */
+    size_t last_node;
     json_t *node_indexes;
 };
 
@@ -58,13 +61,22 @@ static long long entry_above(const struct summing *summing, const struct entry *
     return found ? found->first_id : id;
 }
 
+static struct sum *sums_of(const struct summing *summing, size_t node)
+{
+    return summing->sums + node * summing->report->column_count;
+}
+
 static size_t node_for(struct summing *summing, const struct entry *entry, size_t parent)
 {
     struct thread *thread = summing->thread;
     long long under = parent == NO_NODE ? entry_above(summing, entry) : -1;
-    size_t index;
+    size_t index = summing->tallies ? summing->tallies[summing->last_node].successor : 0;
+    size_t row_size = summing->report->column_count * sizeof(struct sum);
+    const struct node *guess = summing->tallies ? &thread->nodes[index] : NULL;
     char key[64];
 
+    if (guess && guess->name == entry->name && guess->parent == parent && guess->under == under) /* as in a loop */
+        return index;
     snprintf(key, sizeof key, "%zx %llx %p", parent + 1, (unsigned long long)under + 1, (const void *)entry->name);
     if ((index = index_at(summing->node_indexes, key)))
         return index - 1;
@@ -79,10 +91,11 @@ static size_t node_for(struct summing *summing, const struct entry *entry, size_
     };
     summing->tallies = with_room(summing->tallies, index, sizeof *summing->tallies);
     summing->tallies[index] = (struct tally){
-        .sums = array_of(summing->report->column_count, sizeof(struct sum)),
         .first_entry = entry->id,
         .depth = parent == NO_NODE ? 0 : summing->tallies[parent].depth + 1,
     };
+    summing->sums = with_room(summing->sums, index, row_size);
+    memset(sums_of(summing, index), 0, row_size);
     return index;
 }
 
@@ -122,21 +135,22 @@ static void add_entry(struct summing *summing, const struct entry *entry)
     const struct report *report = summing->report;
     struct node *node = &summing->thread->nodes[entry->node];
     struct tally *tally = &summing->tallies[entry->node];
+    struct sum *sums = sums_of(summing, entry->node);
     double wanted = (double)extra_of(summing->entries, entry, EXTRA_WANTED, entry->nsec);
 
     node->calls += (double)entry->calls;
     tally->unwatched_nsec += (long double)extra_of(summing->entries, entry, EXTRA_UNWATCHED, 0);
-    tally->sums[TIME_COLUMN].scaled += (long double)entry->nsec;
-    tally->sums[EXCLUSIVE_COLUMN].scaled += (long double)entry->nsec;
+    sums[TIME_COLUMN].scaled += (long double)entry->nsec;
+    sums[EXCLUSIVE_COLUMN].scaled += (long double)entry->nsec;
     if (node->parent != NO_NODE)
-        summing->tallies[node->parent].sums[EXCLUSIVE_COLUMN].scaled -= (long double)entry->nsec;
+        sums_of(summing, node->parent)[EXCLUSIVE_COLUMN].scaled -= (long double)entry->nsec;
     for (size_t column = FIRST_EVENT_COLUMN; column < report->column_count; column++) {
         const struct packed_value *value = entry_value(summing->entries, report, entry, column);
 
         if (report->columns[column].role == ROLE_TOTAL)
-            sum_add(&tally->sums[column], unpack_value(*value), wanted);
+            sum_add(&sums[column], unpack_value(*value), wanted);
         else if (report->columns[column].role == ROLE_LEVEL)
-            add_level(&tally->sums[column], value, entry);
+            add_level(&sums[column], value, entry);
     }
     if (node->timed)
         keep_times(summing, node, entry);
@@ -156,16 +170,14 @@ static struct value column_value(const struct definition *column, const struct s
     }
 }
 
-static void finish_node(struct node *node, struct tally *tally, const struct report *report)
+static void finish_node(struct node *node, const struct tally *tally, struct sum *sums, const struct report *report)
 {
-    struct sum *exclusive = &tally->sums[EXCLUSIVE_COLUMN];
+    struct sum *exclusive = &sums[EXCLUSIVE_COLUMN];
 
     exclusive->scaled = fmaxl(exclusive->scaled, 0); /* crossed regions outlast their parents */
-    node->partial = tally->unwatched_nsec > 0 && tally->unwatched_nsec >= REAL_SHARE * tally->sums[TIME_COLUMN].scaled;
-    node->values = array_of(report->column_count, sizeof *node->values);
+    node->partial = tally->unwatched_nsec > 0 && tally->unwatched_nsec >= REAL_SHARE * sums[TIME_COLUMN].scaled;
     for (size_t column = 0; column < report->column_count; column++)
-        node->values[column] = pack_value(column_value(&report->columns[column], &tally->sums[column]));
-    free(tally->sums);
+        node->values[column] = pack_value(column_value(&report->columns[column], &sums[column]));
 }
 
 static void remember_main_entries(const struct summing *summing)
@@ -186,7 +198,7 @@ static void remember_main_entries(const struct summing *summing)
 void sum_entries(struct thread *thread, struct entries *entries, struct report *report, struct walk *walk,
                  struct read_options *options)
 {
-    struct summing summing = {thread, entries, report, options, NULL, json_object()};
+    struct summing summing = {thread, entries, report, options, NULL, NULL, 0, json_object()};
 
     for (size_t i = 0; i < entries->count && !walk_failed(walk); i++) {
         struct entry *entry = &entries->entries[i];
@@ -200,11 +212,16 @@ void sum_entries(struct thread *thread, struct entries *entries, struct report *
         if (summing.tallies[entry->node].depth >= MAX_DEPTH)
             walk_fail(walk, "regions nest more than %d deep", MAX_DEPTH);
         add_entry(&summing, entry);
+        summing.last_node = summing.tallies[summing.last_node].successor = entry->node;
     }
     if (thread->number == 0 && !report->main_entries && !walk_failed(walk))
         remember_main_entries(&summing);
-    for (size_t i = 0; summing.tallies && i < thread->node_count; i++)
-        finish_node(&thread->nodes[i], &summing.tallies[i], report);
+    thread->values = array_of(thread->node_count * report->column_count, sizeof *thread->values);
+    for (size_t i = 0; summing.tallies && i < thread->node_count; i++) {
+        thread->nodes[i].values = thread->values + i * report->column_count;
+        finish_node(&thread->nodes[i], &summing.tallies[i], sums_of(&summing, i), report);
+    }
     free(summing.tallies);
+    free(summing.sums);
     json_decref(summing.node_indexes);
 }

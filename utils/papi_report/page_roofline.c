@@ -9,6 +9,8 @@
 
 enum { WIDTH = 1000, HEIGHT = 460, LEFT = 64, RIGHT = 16, TOP = 12, BOTTOM = 44, MOST_LABELS = 24, MOST_DECADES = 12 };
 
+enum { LINE_HEIGHT = 11, LETTER_WIDTH = 7 };
+
 struct point {
     double intensity, rate;
     bool estimate;
@@ -19,6 +21,10 @@ struct plot {
     FILE *stream;
     const struct ceilings *ceilings;
     double left, right, bottom, top;
+    struct {
+        double left, right, y;
+    } labels[MOST_LABELS];
+    size_t label_count;
 };
 
 static struct point point_of(const struct run *run, const struct region *region)
@@ -137,19 +143,37 @@ static void write_ceiling(const struct plot *plot, const struct ceiling *ceiling
     free(label);
 }
 
-static void write_point(const struct plot *plot, const struct region *region, struct point point, bool with_label)
+/* Gives the first line at or below y on which a label covers no other. */
+static double place_label(struct plot *plot, double left, double right, double y)
 {
+    for (size_t i = 0; i < plot->label_count;) {
+        bool covers =
+            left < plot->labels[i].right && right > plot->labels[i].left && fabs(y - plot->labels[i].y) < LINE_HEIGHT;
+
+        y = covers ? plot->labels[i].y + LINE_HEIGHT + 0.5 : y;
+        i = covers ? 0 : i + 1;
+    }
+    plot->labels[plot->label_count].left = left;
+    plot->labels[plot->label_count].right = right;
+    return plot->labels[plot->label_count++].y = y;
+}
+
+static void write_point(struct plot *plot, const struct region *region, struct point point)
+{
+    bool with_label = plot->label_count < MOST_LABELS;
     double x = x_of(plot, point.intensity), y = y_of(plot, point.rate);
     char *path = region_path(region), *name = text_visible(region->name);
     char *title = text_format(
         "%s: %s%s at %s, %zu thread%s", path, point.estimate ? "~" : "", readable_metric(point.rate, "GFLOP/s").text,
         readable_metric(point.intensity, "FLOP/byte").text, region->share_count, plural(region->share_count));
+    double width = LETTER_WIDTH * (double)strlen(name), left = x > WIDTH * 0.85 ? x - 8 - width : x + 8;
+    double line = with_label ? place_label(plot, left, left + width, y + 4) : y + 4;
 
     fprintf(plot->stream, "<g class=\"point%s\" tabindex=\"0\"><title>", point.estimate ? " estimate" : "");
     write_markup_text(plot->stream, title);
     fprintf(plot->stream,
             "</title><circle cx=\"%.1f\" cy=\"%.1f\" r=\"5\"/><text x=\"%.1f\" y=\"%.1f\" class=\"%s%s\">", x, y,
-            x > WIDTH * 0.85 ? x - 8 : x + 8, y + 4, x > WIDTH * 0.85 ? "end" : "", with_label ? "" : " shy");
+            x > WIDTH * 0.85 ? x - 8 : x + 8, line, x > WIDTH * 0.85 ? "end" : "", with_label ? "" : " shy");
     write_markup_text(plot->stream, name);
     fputs("</text></g>\n", plot->stream);
     free(title);
@@ -177,8 +201,10 @@ void write_roofline(FILE *stream, const struct page *page, const struct ceilings
     for (size_t row = 0; row < page->rows.count; row++) {
         struct point point = point_of(page->run, page->rows.regions[row]);
 
-        if (can_be_drawn(point))
-            write_point(&plot, page->rows.regions[row], point, drawn++ < MOST_LABELS);
+        if (can_be_drawn(point)) {
+            write_point(&plot, page->rows.regions[row], point);
+            drawn++;
+        }
     }
     fprintf(stream, "</svg>\n<p class=\"hint\">Solid ceilings are for %d thread%s, dashed ones for one, of ",
             most_threads, plural((size_t)most_threads));

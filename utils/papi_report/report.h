@@ -60,6 +60,7 @@ struct thread {
     char *label; /* or NULL */
     struct node *nodes;
     size_t node_count;
+    struct packed_value *values; /* those of all its nodes */
     struct fault *faults;
     size_t fault_count;
     struct calls trace; /* with a value for each of trace_events */

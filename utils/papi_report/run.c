@@ -187,7 +187,6 @@ static void free_summary(struct region *region)
 static void free_region(struct region *region)
 {
     for (size_t i = 0; i < region->share_count; i++) {
-        free(region->shares[i].values);
         calls_free(region->shares[i].timed);
         json_decref(region->shares[i].faults);
     }
@@ -229,6 +228,7 @@ static void free_one(struct run *run)
     }
     for (size_t i = 0; i < run->thread_count; i++) {
         free(run->threads[i].label);
+        free(run->threads[i].values);
         free(run->threads[i].trace.calls);
         free(run->threads[i].trace.values);
     }

@@ -51,6 +51,7 @@ struct run_thread {
     char *label; /* or NULL */
     struct calls trace;
     size_t trace_width;
+    struct packed_value *values; /* those of all its shares */
 };
 
 /* What one thread spent in one region. */

@@ -6,11 +6,13 @@
 #include "utils/papi_report/derive.h"
 #include "utils/papi_report/sources.h"
 
+enum { LOOK_AHEAD = 16 };
+
 static int ascending(const void *left, const void *right)
 {
     long double a = *(const long double *)left, b = *(const long double *)right;
 
-    return (a > b) - (a < b);
+    return a < b ? -1 : a > b;
 }
 
 static struct value total_of(struct run *run, const struct region *region, size_t index, const struct sum *sum,
@@ -43,6 +45,8 @@ static struct figure figure_of(struct run *run, const struct region *region, siz
         const struct share *share = &region->shares[i];
         struct value value = share_value(run, share, index), weighted = value;
 
+        if (i + LOOK_AHEAD < region->share_count) /* each thread's values lie somewhere else */
+            __builtin_prefetch(&share[LOOK_AHEAD].values[EXCLUSIVE_COLUMN]);
         if (quantity->role == ROLE_MEAN) { /* a level that was counted and has no mean leaves the region none */
             weighted = share_value(run, share, index - 1);
             weighted.number = value.number * fmax(share->calls, 1);

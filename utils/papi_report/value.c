@@ -28,15 +28,21 @@ const char *quality_name(enum quality quality)
 
 struct packed_value pack_value(struct value value)
 {
-    double rounded = (double)value.number;
-    long double rest = value.number - rounded;
+    double rounded;
+    long double rest;
 
+    if (!is_counted(value)) /* arithmetic on a long double's NAN is very slow */
+        return (struct packed_value){NAN, 0, 0, QUALITY_NOT_COUNTED};
+    rounded = (double)value.number;
+    rest = value.number - rounded;
     return (struct packed_value){rounded, (uint32_t)(value.coverage * 1e9 + 0.5),
                                  (int16_t)(fabsl(rest) <= INT16_MAX ? rest : 0), (uint8_t)value.quality};
 }
 
 struct value unpack_value(struct packed_value packed)
 {
+    if (packed.quality == QUALITY_NOT_COUNTED)
+        return NO_VALUE;
     return (struct value){(long double)packed.rounded + packed.rest, packed.billionths / 1e9,
                           (enum quality)packed.quality};
 }
