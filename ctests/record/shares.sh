@@ -22,8 +22,9 @@ _in_regions() {
         PAPI_EVENTS=perf::TASK-CLOCK record "$@" -- "$helpers/with_regions" "$kind" "$rounds" "$way"
         expect_no_err 'not known'
         run_ok papi_report --regions --csv --in-region all p.prof
-        expect_range "$(cell self_percent region all/three function inner)" 73 77
-        expect_range "$(cell self_percent region all/one function inner)" 23 27
+        # Of the function's samples: the region calls have some too, and many under a sanitizer.
+        three=$(cell self_samples region all/three function inner) one=$(cell self_samples region all/one function inner)
+        expect_range $((1000 * three / (three + one))) 730 770
     done
 }
 

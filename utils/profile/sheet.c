@@ -127,7 +127,8 @@ static bool is_minor(const struct view *view, const struct row *row)
     if (view->kind == VIEW_REGIONS && !row->function)
         return false;
     if (view->kind == VIEW_REGIONS)
-        return row->self.weight < 0.01 * ((const struct row *)pool_member(&view->rows, row->parent))->self.weight;
+        return row->self.weight < 2 * MINOR_SHARE * whole ||
+               row->self.weight < 0.02 * ((const struct row *)pool_member(&view->rows, row->parent))->self.weight;
     return row->self.weight < MINOR_SHARE * whole && row->total.weight < 0.05 * whole;
 }
 
