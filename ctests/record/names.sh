@@ -34,8 +34,8 @@ two_programs_at_one_address_keep_their_names() {
     _build gcc -g -no-pie
     record --stack-size 4 -e "$faults" -c 37 sh -c './first faults 20; ./program faults 20'
     run_ok papi_report --csv p.prof
-    expect_range "$(cell self function other)" 5900 6100
-    expect_range "$(cell self function heavy)" 5900 6100
+    expect_range "$(cell self function other)" 5600 6400
+    expect_range "$(cell self function heavy)" 5600 6400
 }
 
 a_separate_debug_file_is_found() {

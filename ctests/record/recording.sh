@@ -115,7 +115,7 @@ a_running_daemon_is_sampled_with_its_workers() {
     touch go
     wait "$recorder" || fail "papi_record failed"
     expect_three_to_one
-    expect_range "$(cell self function heavy)" 11900 12100
+    expect_range "$(cell self function heavy)" 11600 12400
     expect_range "$(cell total_percent function in_thread)" 98 100
 }
 

@@ -73,7 +73,9 @@ _expect_stack() {
     record -g -e "$faults" -c 37 "$workload" faults 10 "$1"
     run_ok papi_report --folded p.prof
     expect_equal "$(grep -c ';heavy ' "$out")" 1
-    expect_out "^[^[].*$2;heavy (29|30)[0-9][0-9]$"
+    expect_out "^[^[].*$2;heavy [0-9]+$"
+    # Each of the ten rounds can be one period off.
+    expect_range "$(sed -n 's/.*;heavy //p' "$out")" 2630 3370
 }
 
 stacks_need_no_frame_pointers() {
