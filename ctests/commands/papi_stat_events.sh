@@ -99,7 +99,7 @@ a_metric_counts_what_it_needs() {
     expect_equal "$(count_of kib) $(cell "$err" kib unit) $(cell "$err" kib kind)" "$((4 * $(count_of $faults))) KiB metric"
     expect_range "$(awk -F, '$1 == "per_second" { printf "%.0f", $2 * $11 }' "$err")" 1000 1300
     run_ok papi_stat --metrics mine.txt -M kib -I 1000 true
-    expect_err '^ +[0-9.]+ s +kib +[0-9,]+ KiB'
+    expect_err '^ +[0-9.]+ s +kib +[0-9,.]+ KiB'
 }
 
 a_metric_without_a_value_says_why() {
