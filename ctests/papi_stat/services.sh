@@ -79,6 +79,15 @@ rows_of_threads_add_up_and_have_metrics() {
     expect_err "^  total +$faults +3,0"
 }
 
+has_rows_of_threads_while_others_come_and_go() {
+    serve daemon 70 100
+    sh order work
+    sh order churn
+    run_ok papi_stat --csv -o report -e $faults --per-thread -p "$daemon" -- sh order work
+    expect_equal "$(rows report $faults count | tr ' ' '\n' | grep -c '^10[0-9]$' | sed 's/71/70/')" 70
+    expect_rows_add_up report $faults
+}
+
 counts_just_the_threads_that_are_named() {
     serve daemon 3 1000
     sh order work
@@ -225,6 +234,7 @@ io_is_withheld_once_a_child_has_passed_its_past_to_its_parent() {
 run_cases counts_the_workers_that_were_there_first counts_each_process_of_a_list_once \
     counts_each_worker_once_that_is_forked_during_the_attach attaches_to_a_master_that_never_stops_forking \
     leaves_itself_out_of_its_parent rows_of_threads_add_up_and_have_metrics counts_just_the_threads_that_are_named \
+    has_rows_of_threads_while_others_come_and_go \
     json_has_the_rows what_vanishes_keeps_its_count too_few_descriptors_leave_a_marked_count \
     a_descendant_of_another_user_is_named memory_and_descriptors_stay_flat_while_workers_come_and_go \
     counts_a_control_group io_follows_the_command_and_its_children io_of_a_process_is_counted_once_and_is_no_thread_s \

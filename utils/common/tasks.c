@@ -69,6 +69,7 @@ pid_t task_process_of(pid_t tid)
 struct listing {
     struct task_list *list;
     pid_t process; /* whose threads are listed, or 0 */
+    const struct task_list *known;
 };
 
 static bool add_task(const char *name, void *context)
@@ -78,7 +79,9 @@ static bool add_task(const char *name, void *context)
     pid_t id = (pid_t)strtol(name, NULL, 10);
     struct task task;
 
-    if (id > 0 && (listing->process ? task_read_thread(&task, listing->process, id) : task_read(&task, id))) {
+    if (id <= 0 || tasks_find(listing->known, id))
+        return true;
+    if (listing->process ? task_read_thread(&task, listing->process, id) : task_read(&task, id)) {
         list->items = allocated(array_with_room(list->items, list->count, sizeof task));
         list->items[list->count++] = task;
     }
@@ -90,25 +93,30 @@ static int by_id(const void *one, const void *other)
     return ((const struct task *)one)->id - ((const struct task *)other)->id;
 }
 
-static void list_folder(struct task_list *list, const char *folder, pid_t process)
+static void list_folder(struct task_list *list, const char *folder, pid_t process, const struct task_list *known)
 {
     tasks_free(list);
-    kernel_list_folder(folder, add_task, &(struct listing){list, process});
+    kernel_list_folder(folder, add_task, &(struct listing){list, process, known});
     if (list->count)
         qsort(list->items, (size_t)list->count, sizeof *list->items, by_id);
 }
 
 void tasks_list_processes(struct task_list *list)
 {
-    list_folder(list, "/proc", 0);
+    list_folder(list, "/proc", 0, &(struct task_list){0});
 }
 
 void tasks_list_threads(struct task_list *list, pid_t pid)
 {
+    tasks_list_new_threads(list, pid, &(struct task_list){0});
+}
+
+void tasks_list_new_threads(struct task_list *list, pid_t pid, const struct task_list *known)
+{
     char folder[64];
 
     snprintf(folder, sizeof folder, "/proc/%d/task", (int)pid);
-    list_folder(list, folder, pid);
+    list_folder(list, folder, pid, known);
 }
 
 const struct task *tasks_find(const struct task_list *list, pid_t id)

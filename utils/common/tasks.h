@@ -31,6 +31,7 @@ pid_t task_process_of(pid_t tid);
 /* Each replaces the list, which starts as zeros, with one in the order of ids. */
 void tasks_list_processes(struct task_list *list);
 void tasks_list_threads(struct task_list *list, pid_t pid);
+void tasks_list_new_threads(struct task_list *list, pid_t pid, const struct task_list *known);
 
 /* NULL if the list has no such task. */
 const struct task *tasks_find(const struct task_list *list, pid_t id);

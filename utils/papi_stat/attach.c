@@ -197,10 +197,9 @@ static bool is_sure(const struct family *family, const struct member *member, in
             sure = ends_soon(child, child->id, patience_us);
     }
     if (member->threads.count && sure && last_id(-1) != member->last_id_before)
-        tasks_list_threads(&threads, member->task.id);
+        tasks_list_new_threads(&threads, member->task.id, &member->threads);
     for (int i = 0; i < threads.count && sure; i++)
-        sure = tasks_find(&member->threads, threads.items[i].id) ||
-               ends_soon(&threads.items[i], member->task.id, patience_us);
+        sure = ends_soon(&threads.items[i], member->task.id, patience_us);
     tasks_free(&threads);
     return sure;
 }

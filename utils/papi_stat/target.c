@@ -16,7 +16,7 @@
 enum { CPU_USER = 1, CPU_NICE = 2, CPU_SYSTEM = 3, CPU_IRQ = 6, CPU_SOFTIRQ = 7 };
 
 enum { CGROUP_V1_MAGIC = 0x27e0eb, CGROUP_V2_MAGIC = 0x63677270 };
-enum { MOST_TASKS_IN_A_LABEL = 4 };
+enum { MOST_TASKS_IN_A_LABEL = 4, MANY_THREADS = 64 };
 
 /* Quotes as a shell would need it, but keeps the label on one line and free of a terminal's control codes. */
 static void write_word(FILE *stream, const char *word)
@@ -192,12 +192,23 @@ static bool still_runs(enum target_kind kind, struct named_task *named)
     return !named->is_gone && !named->task.has_exited;
 }
 
+/* The kernel adds up a process's times over all its threads at each look, which is dear if they are many. */
+static bool first_thread_still_runs(struct named_task *named)
+{
+    struct task now;
+
+    named->has_old_times |= named->task.thread_count > MANY_THREADS;
+    return named->task.thread_count > MANY_THREADS && task_read_thread(&now, named->process, named->task.id) &&
+           now.birth == named->task.birth && !now.has_exited;
+}
+
 bool target_has_ended(struct target *target)
 {
     if (target->kind == TARGET_CGROUP)
         return faccessat(target->cgroup, "cgroup.procs", F_OK, 0) != 0;
     for (int i = 0; i < target->task_count; i++)
-        if (still_runs(target->kind, &target->tasks[i]))
+        if ((target->kind == TARGET_PROCESSES && first_thread_still_runs(&target->tasks[i])) ||
+            still_runs(target->kind, &target->tasks[i]))
             return false;
     return target->task_count > 0;
 }
@@ -266,7 +277,8 @@ static struct cpu_times times_of_tasks(struct target *target)
 
     for (struct named_task *named = target->tasks; named < target->tasks + target->task_count; named++) {
         if (!still_runs(target->kind, named))
-            times.are_known &= !target->had_children && (!named->is_gone || target->task_count == 1);
+            times.are_known &=
+                !target->had_children && (!named->is_gone || (target->task_count == 1 && !named->has_old_times));
         add_times(&times, &named->task, is_family);
     }
     if (is_family)

@@ -12,6 +12,7 @@ struct named_task {
     struct task task; /* as it was last seen */
     pid_t process;
     bool is_gone; /* from /proc */
+    bool has_old_times;
 };
 
 struct target {
