@@ -58,13 +58,14 @@ struct counter_calls {
     int (*reset)(struct counters *counters); /* unlike take, it also forgets time that was missed, and never warns */
     /* The same counts, not scaled, also after stop. A loss is a flag and no failure. It leaves the sizes alone. */
     int (*read_raw)(struct counters *counters, PAPIX_reading_t *readings);
+    int (*accum)(struct counters *counters, long long *values); /* optional, for speed: take, adding to values */
 };
 
 /* The head of whatever a component keeps for an open set. */
 struct counters {
     const struct counter_calls *any_thread;
     const struct counter_calls *own_thread; /* for the thread that opened them; may be the same */
-    bool never_warns;                       /* so own_thread may be called without the core in between */
+    bool displaces;                         /* starting them can take the counters of a set that was opened later */
     atomic_bool warned;                     /* for warn_once; the core sets it when the program asks for coverage */
 };
 

@@ -22,7 +22,8 @@ static bool map_pages(const struct perf_counters *set, struct group *group)
     for (struct leg *leg = group->legs; leg < group->legs + group->leg_count; leg++) {
         if (!leg->page && (leg->needs_ring || kernel_map(leg->fd, 0, &leg->page) != 0))
             return false;
-        if (!leg->page->cap_user_rdpmc || ((set->multiplexed || set->has_clock) && !leg->page->cap_user_time))
+        if (!leg->page->cap_user_rdpmc || !arch_reads_width(leg->page->pmc_width) ||
+            ((set->multiplexed || set->has_clock) && !leg->page->cap_user_time))
             return false;
     }
     for (struct tap *tap = group->taps; tap < group->taps + group->tap_count; tap++)
@@ -46,7 +47,7 @@ static void choose_route(struct perf_counters *set)
         set->head.own_thread = set->has_clock ? &clocked_calls : &mapped_calls;
     else if (all_mapped && is_simple && set->multiplexed)
         set->head.own_thread = &timed_calls;
-    set->head.never_warns = is_plain;
+    set->head.displaces = set->pinned && set->needs_counters;
 }
 
 /* Only the request decides on sampling: a period in a name would get the event throttled, for nobody's benefit. */

@@ -10,7 +10,7 @@
 #include "components/perf_common/periods.h"
 #include "values/reading.h"
 
-enum { AT_A_TIME = 32, FAIR_SAMPLE_NS = 500000 };
+enum { AT_A_TIME = 16, FAIR_SAMPLE_NS = 500000 };
 
 enum source {
     FROM_KERNEL,
@@ -388,5 +388,5 @@ int general_stop(struct counters *counters, long long *values)
     return give_values(&pass, values, false);
 }
 
-const struct counter_calls general_calls = {general_start, general_stop,  general_read,
-                                            general_take,  general_reset, general_read_raw};
+const struct counter_calls general_calls = {general_start, general_stop,     general_read, general_take,
+                                            general_reset, general_read_raw, NULL};

@@ -40,6 +40,8 @@ static ALWAYS_INLINE struct tap *read_pages(struct perf_counters *set, long long
             return tap;
         if (effects & GIVES_VALUES)
             *(*value)++ = (long long)(count - baseline);
+        if (effects & ADDS_TO_VALUES)
+            add_to((*value)++, count - baseline);
         if (effects & MOVES_BASELINE)
             tap->baseline.value = count;
         if (effects & STORES)
@@ -118,12 +120,16 @@ static ALWAYS_INLINE int stop_set(struct counters *counters, long long *value, b
     {                                                                                                                  \
         return read_set(counters, values, has_clock, GIVES_VALUES | MOVES_BASELINE);                                   \
     }                                                                                                                  \
+    static int route##_accum(struct counters *counters, long long *values)                                             \
+    {                                                                                                                  \
+        return read_set(counters, values, has_clock, ADDS_TO_VALUES | MOVES_BASELINE);                                 \
+    }                                                                                                                  \
     static int route##_reset(struct counters *counters)                                                                \
     {                                                                                                                  \
         return read_set(counters, NULL, has_clock, MOVES_BASELINE);                                                    \
     }                                                                                                                  \
-    const struct counter_calls route##_calls = {route##_start, route##_stop,  route##_read,                            \
-                                                route##_take,  route##_reset, general_read_raw}
+    const struct counter_calls route##_calls = {route##_start, route##_stop,     route##_read, route##_take,           \
+                                                route##_reset, general_read_raw, route##_accum}
 
 DEFINE_ROUTE(mapped, false);
 DEFINE_ROUTE(clocked, true);

@@ -17,6 +17,8 @@ static ALWAYS_INLINE int read_taps(struct perf_counters *set, struct tap *tap, l
 
         if (effects & GIVES_VALUES)
             *value++ = (long long)since(count, tap->baseline.value);
+        if (effects & ADDS_TO_VALUES)
+            add_to(value++, since(count, tap->baseline.value));
         if (effects & MOVES_BASELINE)
             tap->baseline.value = count;
         if (effects & STORES)
@@ -42,6 +44,13 @@ static int plain_take(struct counters *counters, long long *values)
     struct perf_counters *set = perf_counters_of(counters);
 
     return plain_read_from(set, set->taps, values, GIVES_VALUES | MOVES_BASELINE);
+}
+
+static int plain_accum(struct counters *counters, long long *values)
+{
+    struct perf_counters *set = perf_counters_of(counters);
+
+    return plain_read_from(set, set->taps, values, ADDS_TO_VALUES | MOVES_BASELINE);
 }
 
 static int plain_reset(struct counters *counters)
@@ -103,5 +112,5 @@ static int plain_stop(struct counters *counters, long long *values)
     return PAPI_OK;
 }
 
-const struct counter_calls plain_calls = {plain_start, plain_stop,  plain_read,
-                                          plain_take,  plain_reset, general_read_raw};
+const struct counter_calls plain_calls = {plain_start, plain_stop,       plain_read, plain_take,
+                                          plain_reset, general_read_raw, plain_accum};

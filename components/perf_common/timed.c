@@ -68,5 +68,5 @@ static int timed_read_raw(struct counters *counters, PAPIX_reading_t *readings)
     return LIKELY(is_live) ? PAPI_OK : general_read_raw(counters, readings);
 }
 
-const struct counter_calls timed_calls = {general_start, general_stop,  timed_read,
-                                          general_take,  general_reset, timed_read_raw};
+const struct counter_calls timed_calls = {general_start, general_stop,   timed_read, general_take,
+                                          general_reset, timed_read_raw, NULL};

@@ -24,9 +24,11 @@ int PAPI_read(int handle, long long *values)
 
     if (UNLIKELY(!visit.slot))
         return api_use_set(handle, values, read_set);
-    if (UNLIKELY(!visit.slot->direct.read))
-        return leave(visit, counting_read(visit.slot->set, values));
-    return leave(visit, visit.slot->direct.read(visit.slot->counters, values));
+    if (LIKELY(visit.slot->direct))
+        return leave(visit, visit.slot->direct->read(visit.slot->counters, values));
+    if (LIKELY(visit.slot->computed))
+        return leave(visit, counting_read_computed(visit.slot, values));
+    return leave(visit, counting_read(visit.slot->set, values));
 }
 
 int PAPI_read_ts(int handle, long long *values, long long *cycles)
@@ -47,17 +49,12 @@ static int accum_set(struct eventset *set, void *values)
 int PAPI_accum(int handle, long long *values)
 {
     struct visit visit = LIKELY(values) ? slot_enter(handle) : (struct visit){0};
-    long long taken[MAX_DIRECT_EVENTS];
 
     if (UNLIKELY(!visit.slot))
         return api_use_set(handle, values, accum_set);
-    if (UNLIKELY(!visit.slot->direct.take))
+    if (UNLIKELY(!visit.slot->direct || !visit.slot->direct->accum))
         return leave(visit, counting_accum(visit.slot->set, values));
-    int status = visit.slot->direct.take(visit.slot->counters, taken);
-    if (LIKELY(status == PAPI_OK))
-        for (size_t i = (size_t)visit.slot->set->contents.count; i > 0; i--)
-            values[i - 1] = wrapping_sum(values[i - 1], taken[i - 1]);
-    return leave(visit, status);
+    return leave(visit, visit.slot->direct->accum(visit.slot->counters, values));
 }
 
 static int reset_set(struct eventset *set, void *unused)
@@ -72,9 +69,9 @@ int PAPI_reset(int handle)
 
     if (UNLIKELY(!visit.slot))
         return api_use_set(handle, NULL, reset_set);
-    if (UNLIKELY(!visit.slot->direct.reset))
+    if (UNLIKELY(!visit.slot->direct))
         return leave(visit, counting_reset(visit.slot->set));
-    return leave(visit, visit.slot->direct.reset(visit.slot->counters));
+    return leave(visit, visit.slot->direct->reset(visit.slot->counters));
 }
 
 static int write_set(struct eventset *set, void *values)
@@ -95,7 +92,7 @@ static ALWAYS_INLINE int start_set(struct visit visit)
         return leave(visit, counting_start_with_triggers(set));
     int status = counting_mark_running(set)->start(set->opened.counters);
     if (UNLIKELY(status != PAPI_OK))
-        counting_mark_stopped(set);
+        counting_mark_stopped(set, status);
     return leave(visit, status);
 }
 
@@ -147,10 +144,13 @@ int PAPI_stop(int handle, long long *values)
 
     if (UNLIKELY(!visit.slot))
         return api_use_set(handle, values, stop_set);
-    if (UNLIKELY(!visit.slot->direct.stop))
+    if (UNLIKELY(!visit.slot->direct))
         return leave(visit, counting_stop(visit.slot->set, values));
-    int status = visit.slot->direct.stop(visit.slot->counters, visit.slot->set->opened.last_natives);
-    return leave(visit, counting_finish_stop(visit.slot->set, status, values));
+    int status = visit.slot->direct->stop(visit.slot->counters, visit.slot->set->opened.last_natives);
+    if (UNLIKELY(status != PAPI_OK))
+        return leave(visit, counting_finish_stop(visit.slot->set, status, values));
+    counting_finish_direct_stop(visit.slot->set, values);
+    return leave(visit, PAPI_OK);
 }
 
 /* A program that asks how good its values are needs no warning about them. */
@@ -186,5 +186,12 @@ static int read_raw(struct eventset *set, void *argument)
 
 int PAPIX_read_raw(int handle, PAPIX_reading_t *readings)
 {
-    return api_use_set(handle, readings, read_raw);
+    struct visit visit =
+        LIKELY(readings && readings->size == sizeof *readings) ? slot_enter(handle) : (struct visit){0};
+
+    if (UNLIKELY(!visit.slot))
+        return api_use_set(handle, readings, read_raw);
+    if (UNLIKELY(!visit.slot->direct || !visit.slot->set->knows_coverage))
+        return leave(visit, read_raw(visit.slot->set, readings));
+    return leave(visit, visit.slot->direct->read_raw(visit.slot->counters, readings));
 }

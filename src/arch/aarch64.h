@@ -7,12 +7,19 @@
 
 enum { ARM_CYCLE_COUNTER = 31, ARM_INSTRUCTION_COUNTER = 32 };
 
+/* Only an event that asks for a long counter gets another width, and that one does not ask for user reads. */
+static inline bool arch_reads_width(uint16_t width)
+{
+    return width == 32;
+}
+
 /* The kernel does not save PMSELR_EL0 at a context switch, but the page's sequence number changes then, and the caller
  * reads again. */
 static ALWAYS_INLINE bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)
 {
-    uint64_t counter = (uint64_t)index - 1, raw, spare_bits = -(uint64_t)*width;
+    uint64_t counter = (uint64_t)index - 1, raw;
 
+    (void)width;
     if (LIKELY(counter < ARM_CYCLE_COUNTER))
         __asm__ volatile("msr pmselr_el0, %1\n\tisb\n\tmrs %0, pmxevcntr_el0" : "=r"(raw) : "r"(counter));
     else if (LIKELY(counter == ARM_CYCLE_COUNTER))
@@ -21,9 +28,7 @@ static ALWAYS_INLINE bool arch_read_counter(uint32_t index, const uint16_t *widt
         __asm__ volatile("mrs %0, s3_3_c9_c4_0" : "=r"(raw));
     else
         return false;
-    /* The shifts take their distance modulo 64, which C has no way to say for nothing. */
-    __asm__("lsl %0, %0, %1\n\tasr %0, %0, %1" : "+&r"(raw) : "r"(spare_bits));
-    *value = raw;
+    *value = (uint64_t)(int64_t)(int32_t)raw;
     return true;
 }
 

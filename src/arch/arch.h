@@ -1,14 +1,15 @@
 /* What differs between CPUs. Each architecture's header gives:
  *
- *   ARCH_USER_READS       1 where counters can be read without a system call
- *   ARCH_ASKS_FOR_USER_READS   1 where an event must ask for that, in config1
- *   arch_read_counter     the counter behind the index and width of an event's page, sign-extended; false for index 0
- *   arch_cycles           a timer of constant rate that all CPUs share, or 0 where there is none
- *   arch_cycle_rate       its rate in Hz where the CPU states it, else 0
- *   arch_thread           a nonzero number that no other live thread has
- *   arch_program_counter  where a signal interrupted the thread
- *   arch_syscall3         a system call that gives a negative errno and leaves errno alone
- *   arch_cpuid            the CPUID instruction; false where there is none */
+ *   ARCH_USER_READS           1 where counters can be read without a system call
+ *   ARCH_ASKS_FOR_USER_READS  1 where an event must ask for that, in config1
+ *   arch_reads_width          whether arch_read_counter can read an event whose page gives this width
+ *   arch_read_counter         the counter behind the index and width of a page, sign-extended; false for index 0
+ *   arch_cycles               a timer of constant rate that all CPUs share, or 0 where there is none
+ *   arch_cycle_rate           its rate in Hz where the CPU states it, else 0
+ *   arch_thread               a nonzero number that no other live thread has
+ *   arch_program_counter      where a signal interrupted the thread
+ *   arch_syscall3             a system call that gives a negative errno and leaves errno alone
+ *   arch_cpuid                the CPUID instruction; false where there is none */
 #ifndef ARCH_ARCH_H
 #define ARCH_ARCH_H
 

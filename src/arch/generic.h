@@ -9,6 +9,12 @@
 #define ARCH_USER_READS 0
 #define ARCH_ASKS_FOR_USER_READS 0
 
+static inline bool arch_reads_width(uint16_t width)
+{
+    (void)width;
+    return false;
+}
+
 static inline bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)
 {
     (void)index, (void)width, (void)value;

@@ -5,6 +5,11 @@
 #define ARCH_USER_READS 1
 #define ARCH_ASKS_FOR_USER_READS 0
 
+static inline bool arch_reads_width(uint16_t width)
+{
+    return width > 0 && width <= 64;
+}
+
 /* In one piece, because RCX serves both RDPMC and the shifts: left to the compiler, it takes four more registers. */
 static ALWAYS_INLINE bool arch_read_counter(uint32_t index, const uint16_t *width, uint64_t *value)
 {

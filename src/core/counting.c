@@ -10,48 +10,26 @@ int counting_check_bound(const struct eventset *set)
     return PAPI_OK;
 }
 
-static inline void count_running(const struct eventset *set, int change)
+void counting_found_company(const struct eventset *set)
 {
     struct thread *thread = set->counted;
 
-    if (UNLIKELY(!thread))
+    if (!set->opened.counters->displaces)
         return;
-    if (change > 0)
+    thread->company++;
+    if (set->serial > thread->newest_started || thread->running_sets == 0)
         thread->newest_started = set->serial;
-    atomic_store_explicit(&thread->running_sets,
-                          atomic_load_explicit(&thread->running_sets, memory_order_relaxed) + change,
-                          memory_order_relaxed);
 }
 
-static OUT_OF_LINE void forget_last_run(struct eventset *set)
+void counting_open_other_route(struct eventset *set)
 {
     for (int i = 0; i < set->contents.count; i++)
         set->contents.members[i].offset = 0;
     set->losses = 0;
     if (set->opened.route == ROUTE_WRITTEN)
         set->opened.route = ROUTE_DIRECT;
-}
-
-const struct counter_calls *counting_mark_running(struct eventset *set)
-{
-    const struct counter_calls *calls = calls_for_this_thread(set);
-
-    if (UNLIKELY(set->opened.route != ROUTE_DIRECT))
-        forget_last_run(set);
-    if (LIKELY(set->opened.route == ROUTE_DIRECT)) {
-        set->slot->counters = set->opened.counters;
-        set->slot->direct = (struct direct_calls){calls->reset, calls->stop, calls->read, calls->take};
-    }
-    count_running(set, 1);
-    set->state = SET_RUNNING;
-    return calls;
-}
-
-inline void counting_mark_stopped(struct eventset *set)
-{
-    set->slot->direct = (struct direct_calls){0};
-    count_running(set, -1);
-    set->state = SET_STOPPED;
+    if (set->opened.route == ROUTE_FORMULAS && set->opened.native_count <= MAX_COMPUTED_NATIVES)
+        set->slot->computed = calls_for_this_thread(set);
 }
 
 int counting_start_with_triggers(struct eventset *set)
@@ -65,7 +43,7 @@ int counting_start_with_triggers(struct eventset *set)
         triggers_arm(set);
     } else {
         triggers_disarm(set);
-        counting_mark_stopped(set);
+        counting_mark_stopped(set, status);
     }
     return status;
 }
@@ -102,7 +80,7 @@ static int check_losses(const struct eventset *set)
                         set->handle);
 }
 
-static OUT_OF_LINE int evaluate_last(struct eventset *set, long long *values)
+static int evaluate_last(struct eventset *set, long long *values)
 {
     for (int i = 0; i < set->contents.count; i++) {
         struct member *member = &set->contents.members[i];
@@ -116,20 +94,40 @@ static OUT_OF_LINE int evaluate_last(struct eventset *set, long long *values)
 
 int counting_finish_stop(struct eventset *set, int status, long long *values)
 {
-    counting_mark_stopped(set);
+    counting_mark_stopped(set, status);
     set->stop_status = status;
+    return status == PAPI_OK ? evaluate_last(set, values) : status;
+}
+
+/* For the members from the first that is no plain sum on. */
+static OUT_OF_LINE void evaluate_rest(const struct eventset *set, const struct member *member, const long long *natives,
+                                      long long *values)
+{
+    for (; member < set->contents.members + set->contents.count; member++)
+        *values++ = member->recipe->formula ? member_formula(set, member, natives) : natives[member->positions[0]];
+}
+
+int counting_read_computed(const struct slot *slot, long long *values)
+{
+    long long natives[MAX_COMPUTED_NATIVES];
+    int status = slot->computed->read(slot->counters, natives);
+
     if (UNLIKELY(status != PAPI_OK))
         return status;
-    struct member *members = set->contents.members;
-    long long *natives = set->opened.last_natives;
-    size_t count = (size_t)set->contents.count;
+    const struct eventset *set = slot->set;
+    const struct member *member = set->contents.members;
+    for (int left = set->contents.count; LIKELY(member->sum_end); member++) {
+        const int *position = member->positions;
+        long long sum = 0;
 
-    if (UNLIKELY(set->opened.route != ROUTE_DIRECT))
-        return evaluate_last(set, values);
-    /* With no array of the program's, the copy goes nowhere. */
-    values = values ? values : natives;
-    for (size_t i = 0; i < count; i++)
-        members[i].value = values[i] = natives[i];
+        do
+            sum = wrapping_sum(sum, natives[*position]);
+        while (++position != member->sum_end);
+        *values++ = sum;
+        if (--left == 0)
+            return PAPI_OK;
+    }
+    evaluate_rest(set, member, natives, values);
     return PAPI_OK;
 }
 
@@ -279,7 +277,7 @@ int counting_write(struct eventset *set, const long long *values)
 
     if (status != PAPI_OK)
         return status;
-    set->slot->direct = (struct direct_calls){0};
+    slot_close_routes(set->slot);
     if (set->opened.route == ROUTE_DIRECT)
         set->opened.route = ROUTE_WRITTEN;
     for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {

@@ -27,21 +27,66 @@ long long member_formula(const struct eventset *set, const struct member *member
 
 int counting_check_bound(const struct eventset *set);
 
+static inline bool is_of_company(const struct eventset *set, const struct thread *thread)
+{
+    return set->company == 1 + atomic_load_explicit(&thread->company, memory_order_relaxed);
+}
+
 /* Whether the owner can start the set as it is, or needs eventset_prepare_start. The kernel gives the counters to older
- * groups first, so a set that is older than a running one could push that one off. */
+ * groups first, so a set that is older than a running one could push that one off, unless they are known to fit. A
+ * thread's company is the sets that ran together when it last started one from outside the company. */
 static inline bool counting_can_start(const struct eventset *set)
 {
-    const struct thread *thread = set->thread;
+    const struct thread *thread = set->counted;
 
     return !set_is_running(set) && set->opened.counters && !set->contents.start_on_exec &&
-           (atomic_load_explicit(&thread->running_sets, memory_order_relaxed) == 0 ||
-            set->serial >= thread->newest_started || !set->counted);
+           (!thread || is_of_company(set, thread) || !set->opened.counters->displaces ||
+            set->serial >= thread->newest_started ||
+            atomic_load_explicit(&thread->running_sets, memory_order_relaxed) == 0);
 }
+
+static ALWAYS_INLINE void count_running(struct thread *thread, int change)
+{
+    atomic_store_explicit(&thread->running_sets,
+                          atomic_load_explicit(&thread->running_sets, memory_order_relaxed) + change,
+                          memory_order_relaxed);
+}
+
+/* For counting_mark_running: a set that is not of the company, and one that is not on the direct route. */
+void counting_found_company(const struct eventset *set);
+void counting_open_other_route(struct eventset *set);
 
 /* All of a start but the counters' own, which comes last: the caller makes it through these calls, and if it fails,
  * marks the set as stopped. */
-const struct counter_calls *counting_mark_running(struct eventset *set);
-void counting_mark_stopped(struct eventset *set);
+static ALWAYS_INLINE const struct counter_calls *counting_mark_running(struct eventset *set)
+{
+    if (LIKELY(set->counted)) {
+        if (UNLIKELY(!is_of_company(set, set->counted)))
+            counting_found_company(set);
+        count_running(set->counted, 1);
+    }
+    set->slot->counters = set->opened.counters;
+    if (UNLIKELY(set->opened.route != ROUTE_DIRECT))
+        counting_open_other_route(set);
+    const struct counter_calls *calls = calls_for_this_thread(set);
+    if (LIKELY(set->opened.route == ROUTE_DIRECT))
+        set->slot->direct = calls;
+    set->state = SET_RUNNING;
+    return calls;
+}
+
+/* With the status of the counters' stop, or of a start that failed. */
+static ALWAYS_INLINE void counting_mark_stopped(struct eventset *set, int status)
+{
+    struct thread *thread = set->counted;
+
+    slot_close_routes(set->slot);
+    if (LIKELY(thread)) {
+        count_running(thread, -1);
+        set->company = status == PAPI_OK ? 1 + atomic_load_explicit(&thread->company, memory_order_relaxed) : 0;
+    }
+    set->state = SET_STOPPED;
+}
 
 /* A whole start, for a set that has triggers. */
 int counting_start_with_triggers(struct eventset *set);
@@ -51,6 +96,23 @@ int counting_stop(struct eventset *set, long long *values);
 
 /* The second half of counting_stop, after the counters' own stop has left its values in last_natives. */
 int counting_finish_stop(struct eventset *set, int status, long long *values);
+
+/* The same, on the direct route after a success. With no array of the program's, the copy goes nowhere. */
+static ALWAYS_INLINE void counting_finish_direct_stop(struct eventset *set, long long *values)
+{
+    struct member *member = set->contents.members;
+    long long *native = set->opened.last_natives, *end = native + set->contents.count;
+
+    counting_mark_stopped(set, PAPI_OK);
+    set->stop_status = PAPI_OK;
+    values = values ? values : native;
+    do
+        member++->value = *values++ = *native;
+    while (++native != end);
+}
+
+/* A read through slot->computed. */
+int counting_read_computed(const struct slot *slot, long long *values);
 
 int counting_read(struct eventset *set, long long *values);
 int counting_accum(struct eventset *set, long long *values);

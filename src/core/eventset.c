@@ -226,6 +226,7 @@ int eventset_commit(struct eventset *set, struct contents *draft)
     set->counted = draft->scope.granularity == PAPI_GRN_THR && !draft->scope.attached ? thread : NULL;
     set->opened_by = arch_thread();
     set->serial = ++openings;
+    set->company = 0;
     if (opened.counters)
         opened.counters->warned = set->knows_coverage;
     if (draft->count == 0)
@@ -284,7 +285,7 @@ void eventsets_leave_thread(struct thread *thread)
         if (set->counted && set->opened.counters)
             close_with_thread(set);
         set->slot->owner = 0;
-        set->slot->direct = (struct direct_calls){0};
+        slot_close_routes(set->slot);
         set->opened_by = 0;
         set->thread = set->counted = NULL;
         thread->set_count--;

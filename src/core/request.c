@@ -98,7 +98,7 @@ static int gather(struct contents *contents, struct native_request *natives, str
 {
     int count = 0, *position = opened->positions;
 
-    opened->route = contents->count <= MAX_DIRECT_EVENTS ? ROUTE_DIRECT : ROUTE_FORMULAS;
+    opened->route = ROUTE_DIRECT;
     for (int i = 0; i < contents->count; i++) {
         struct member *member = &contents->members[i];
         const struct recipe *recipe = member->recipe;
@@ -116,6 +116,9 @@ static int gather(struct contents *contents, struct native_request *natives, str
                 return *position;
         }
         member->offset = 0;
+        /* The cores' counts are never negative, and too small for a sum to overflow. */
+        bool is_sum = recipe->adds_terms && contents->component == PRESET_COMPONENT;
+        member->sum_end = !recipe->formula ? member->positions + 1 : is_sum ? position : NULL;
         if (recipe->formula)
             formula_find_shortcut(recipe->formula, member->positions, recipe->max_hz, &member->shortcut);
         if (recipe->formula || recipe->count > 1 || member->positions[0] != i || member->number == PAPI_DATATYPE_FP64)
@@ -180,8 +183,6 @@ int request_open(struct contents *contents, pid_t signalled, struct opened *open
         request_close(contents->component, opened);
     } else if (has_triggers(contents)) {
         opened->route = ROUTE_TRIGGERS;
-    } else if (!opened->counters->never_warns) {
-        opened->route = ROUTE_FORMULAS;
     }
     return status;
 }

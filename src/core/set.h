@@ -23,7 +23,7 @@
 #include "core/threads.h"
 #include "values/reading.h"
 
-enum { UNBOUND = -1, MAX_DIRECT_EVENTS = 32 };
+enum { UNBOUND = -1, MAX_COMPUTED_NATIVES = 32 };
 
 enum set_state {
     SET_IDLE,    /* the members hold the values, and any counters have measured nothing */
@@ -52,6 +52,7 @@ struct member {
     int code;
     const struct recipe *recipe;
     const int *positions; /* of the recipe's terms among the set's natives */
+    const int *sum_end;   /* if the value is the plain sum of those up to here; else NULL */
     struct formula_shortcut shortcut;
     bool is_level;
     int number;          /* PAPI_DATATYPE_* */
@@ -97,7 +98,8 @@ struct eventset {
     struct contents contents;
     struct opened opened;
     uintptr_t opened_by;
-    unsigned long serial; /* rises with each opening */
+    unsigned long serial;  /* rises with each opening */
+    unsigned long company; /* 1 + its thread's, when it last stopped; or 0 */
 
     struct eventset *next, **link;
     struct slot *slot;

@@ -50,7 +50,7 @@ struct slot *slot_take(struct slot **spares)
 void slot_retire(struct slot *slot, struct slot **spares)
 {
     slot->owner = 0;
-    slot->direct = (struct direct_calls){0};
+    slot_close_routes(slot);
     if (!spares) {
         slot->depth = 0;
         spares = &unclaimed;

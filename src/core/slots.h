@@ -13,25 +13,25 @@
 /* Handles are small and dense because programs index arrays with them. */
 enum { MAX_SETS = 65536 };
 
-struct direct_calls {
-    int (*reset)(struct counters *counters);
-    int (*stop)(struct counters *counters, long long *values);
-    int (*read)(struct counters *counters, long long *values);
-    int (*take)(struct counters *counters, long long *values);
-};
-
 struct slot {
     _Alignas(64) atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
     atomic_uintptr_t owner;         /* 0 once it is evicted or has exited */
     struct eventset *set;
-    struct direct_calls direct; /* while the set runs on the direct route */
-    union {
-        struct counters *counters; /* for those */
-        struct slot *next_spare;
-    };
+    struct slot *next_spare;
+
+    /* While the set runs, the calls for its counters: as `direct` if their values are the events', or as `computed` if
+     * they are the terms of formulas and no more. */
+    const struct counter_calls *direct;
+    struct counters *counters;
+    const struct counter_calls *computed;
 };
 
-extern struct slot *_Atomic slots[MAX_SETS];
+extern struct slot *_Atomic slots[MAX_SETS] __attribute__((visibility("hidden")));
+
+static inline void slot_close_routes(struct slot *slot)
+{
+    slot->direct = slot->computed = NULL;
+}
 
 /* A call of the owner's. slot is NULL if the calling thread is not the owner. */
 struct visit {
@@ -46,7 +46,7 @@ static ALWAYS_INLINE void slot_leave(struct visit visit)
 
 static ALWAYS_INLINE struct visit slot_enter(int handle)
 {
-    if (UNLIKELY((unsigned)handle >= MAX_SETS))
+    if (UNLIKELY((unsigned)handle / MAX_SETS))
         return (struct visit){0};
     struct slot *slot = atomic_load_explicit(&slots[(unsigned)handle], memory_order_relaxed);
     uintptr_t self = arch_thread();

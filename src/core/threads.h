@@ -23,7 +23,8 @@ struct thread {
 
     /* Used without the lock. */
     atomic_int running_sets;
-    unsigned long newest_started;     /* the highest serial among those */
+    unsigned long newest_started;     /* no serial of those is higher */
+    atomic_ulong company;             /* see counting_can_start */
     atomic_int armed[MAX_ARMED_SETS]; /* 1 + the handles of running sets that overflow */
 };
 
