@@ -90,7 +90,7 @@ static int open_planned(struct builder *builder)
     watch_prepare(&builder->set->watch, request);
     choose_route(builder->set);
     if (request->fast_start && builder->set->head.any_thread == &plain_calls)
-        linger_allow(builder->set);
+        linger_allow(builder->set, request->signalled);
     return PAPI_OK;
 }
 

@@ -55,7 +55,7 @@ static int begin_pass(struct pass *pass, struct counters *counters, bool marks_l
                                                              : FROM_KERNEL,
                           .marks_loss = marks_loss,
                           .awaits_exec = set->start_on_exec && !set->has_seen_exec,
-                          .is_unfollowed = atomic_load_explicit(&set->watch.has_missed, memory_order_relaxed)};
+                          .is_unfollowed = LOAD_RELAXED(set->watch.has_missed)};
     return status;
 }
 
@@ -96,8 +96,8 @@ static void add_tap(const struct tap *tap, struct counts now, struct conversion 
     sum->count += (long long)since(now.value, tap->baseline.value);
     sum->wanted_ns += tap->adds_enabled ? (long long)since(now.enabled, tap->baseline.enabled) : 0;
     sum->running_ns += (long long)since(now.running, tap->baseline.running);
-    if (now.value && atomic_load_explicit(&conversion->unproved, memory_order_relaxed))
-        atomic_store_explicit(&conversion->unproved, false, memory_order_relaxed);
+    if (now.value && LOAD_RELAXED(conversion->unproved))
+        STORE_RELAXED(conversion->unproved, false);
 }
 
 static int add_taps(const struct pass *pass, int first, int end, struct reading *sums)
@@ -119,7 +119,7 @@ static int add_taps(const struct pass *pass, int first, int end, struct reading 
         for (; tap < last && tap->native < end; tap++) {
             add_tap(tap, pass->source == FROM_STORE ? tap->stored : counts_in(set, tap, &sample),
                     &set->conversions[tap->native], &sums[tap->native - first]);
-            sums[tap->native - first].flags |= atomic_load_explicit(&group->flags, memory_order_relaxed);
+            sums[tap->native - first].flags |= LOAD_RELAXED(group->flags);
         }
     }
     return PAPI_OK;
@@ -150,7 +150,7 @@ static struct reading reading_of(const struct pass *pass, struct conversion *con
     sum.wanted_ns += made_up;
     if (conversion->scale != 1)
         sum.count = number_from_double((double)sum.count * conversion->scale, PAPI_DATATYPE_INT64);
-    if (atomic_load_explicit(&conversion->unproved, memory_order_relaxed) && (sum.running_ns || pass->set->is_untimed))
+    if (LOAD_RELAXED(conversion->unproved) && (sum.running_ns || pass->set->is_untimed))
         sum.flags |= PAPIX_READING_UNPROVED;
     sum.flags |=
         (conversion->is_tied ? PAPIX_READING_TIED : 0U) | (pass->is_unfollowed ? PAPIX_READING_UNFOLLOWED : 0U);

@@ -4,9 +4,12 @@
 #include <sched.h>
 #include <signal.h>
 
+#include "os/fence.h"
+
 /* The sets that need counters. */
 static struct perf_counters *rivals;
 static bool is_used;
+static unsigned long last_permit = BEING_REVOKED;
 
 static bool compete(const struct perf_counters *one, const struct perf_counters *other)
 {
@@ -22,36 +25,36 @@ static bool has_rival(const struct perf_counters *set)
     return other;
 }
 
-void linger_await(struct perf_counters *set)
+void linger_await(const struct perf_counters *set)
 {
-    while (set->lingering & BEING_SWITCHED_OFF)
+    while (set->permit == BEING_REVOKED)
         sched_yield();
 }
 
 /* The set's owner may be starting it just now, and must enable the group after we have disabled it. It waits for that,
- * so it must not be a signal handler of this thread. */
-static void forbid(struct perf_counters *set)
+ * so it must not be a signal handler of this thread. With no fence the group may be in use, and is left on. */
+static void revoke_permit(struct perf_counters *set)
 {
-    unsigned state = set->lingering;
+    unsigned long permit = set->permit;
     sigset_t all, before;
 
-    if (!state)
+    if (permit == NO_PERMIT)
         return;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    while (!atomic_compare_exchange_weak(&set->lingering, &state, state & LINGERS ? BEING_SWITCHED_OFF : 0U))
-        continue;
-    if (state & LINGERS)
+    set->permit = BEING_REVOKED;
+    if ((set->thread == arch_thread() || fence_thread(set->tid)) && set->lingers_by == permit)
         kernel_ioctl(set->legs->fd, PERF_EVENT_IOC_DISABLE, NULL);
-    set->lingering = 0;
+    set->permit = NO_PERMIT;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void linger_allow(struct perf_counters *set)
+void linger_allow(struct perf_counters *set, pid_t tid)
 {
-    set->fast_start = is_used = true;
+    is_used = true;
+    set->tid = tid;
     if (!set->needs_counters || !has_rival(set))
-        set->lingering = MAY_LINGER;
+        set->permit = ++last_permit;
 }
 
 void linger_make_room(struct perf_counters *set)
@@ -60,7 +63,7 @@ void linger_make_room(struct perf_counters *set)
         return;
     for (struct perf_counters *other = rivals; other && is_used; other = other->next_rival)
         if (compete(set, other))
-            forbid(other);
+            revoke_permit(other);
     set->next_rival = rivals;
     set->rival_link = &rivals;
     if (rivals)
@@ -76,6 +79,6 @@ void linger_withdraw(struct perf_counters *set)
     if (set->next_rival)
         set->next_rival->rival_link = set->rival_link;
     for (struct perf_counters *other = rivals; other && is_used; other = other->next_rival)
-        if (other->fast_start && compete(set, other) && !has_rival(other))
-            other->lingering |= MAY_LINGER;
+        if (other->tid && compete(set, other) && !has_rival(other))
+            other->permit = ++last_permit;
 }

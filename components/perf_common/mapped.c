@@ -1,8 +1,6 @@
 /* The plain route without its system call: the thread that is counted reads the counters itself. Each call comes in
  * two forms, so that only a set with the task clock pays for looking for it. */
 #include "components/perf_common/general.h"
-#include "components/perf_common/groups.h"
-#include "components/perf_common/linger.h"
 #include "components/perf_common/pages.h"
 #include "components/perf_common/plain.h"
 
@@ -73,26 +71,13 @@ static ALWAYS_INLINE int take_baseline(struct perf_counters *set, bool has_clock
     return PAPI_OK;
 }
 
-static OUT_OF_LINE int switch_on(struct perf_counters *set)
-{
-    atomic_store_explicit(&set->groups->flags, 0, memory_order_relaxed);
-    set->stop_status = PAPI_OK;
-    int status = group_switch(set->legs, PERF_EVENT_IOC_ENABLE);
-    return LIKELY(status == PAPI_OK) ? status : start_failed(set, status);
-}
-
 static ALWAYS_INLINE int start_set(struct counters *counters, bool has_clock)
 {
     struct perf_counters *set = perf_counters_of(counters);
 
     set_running(set, true);
-    int status = set->fast_start && linger_end(set) ? PAPI_OK : switch_on(set);
+    int status = linger_end(set) ? PAPI_OK : plain_switch_on(set);
     return LIKELY(status == PAPI_OK) ? take_baseline(set, has_clock) : status;
-}
-
-static OUT_OF_LINE int stop_by_read(struct perf_counters *set, struct tap *rest, long long *value)
-{
-    return plain_finish_stop(set, plain_read_from(set, rest, value, GIVES_VALUES | STORES), value - rest->native);
 }
 
 static ALWAYS_INLINE int stop_set(struct counters *counters, long long *value, bool has_clock)
@@ -100,7 +85,7 @@ static ALWAYS_INLINE int stop_set(struct counters *counters, long long *value, b
     struct perf_counters *set = perf_counters_of(counters);
     struct tap *rest = read_pages(set, &value, has_clock, GIVES_VALUES | STORES);
 
-    return LIKELY(!rest) ? plain_finish_stop(set, PAPI_OK, NULL) : stop_by_read(set, rest, value);
+    return LIKELY(!rest) ? plain_finish_stop(set) : plain_stop_from(set, rest, value);
 }
 
 #define DEFINE_ROUTE(route, has_clock)                                                                                 \

@@ -14,7 +14,7 @@ static bool verify(struct perf_counters *set, unsigned locks)
     for (struct group *group = set->groups; group < set->groups + set->group_count; group++)
         if (group->is_mapped && group_sample(set, group, &sample) != PAPI_OK)
             return false;
-    atomic_store_explicit(&set->verified_locks, locks, memory_order_relaxed);
+    STORE_RELAXED(set->verified_locks, locks);
     return true;
 }
 
@@ -32,8 +32,7 @@ bool pages_are_current(struct perf_counters *set)
             locks += group->legs->page->lock;
             is_live |= group->legs->page->index != 0;
         }
-    return is_live && (mapped == 1 || !set->pinned ||
-                       locks == atomic_load_explicit(&set->verified_locks, memory_order_relaxed) || verify(set, locks));
+    return is_live && (mapped == 1 || !set->pinned || locks == LOAD_RELAXED(set->verified_locks) || verify(set, locks));
 }
 
 static bool count_on_or_off(const volatile struct perf_event_mmap_page *page, uint64_t *count)

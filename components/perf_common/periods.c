@@ -33,7 +33,7 @@ static bool read_ring(struct leg *leg)
 {
     unsigned long page_size = (unsigned long)getpagesize(), size = RING_PAGES * page_size;
     unsigned long head = (unsigned long)leg->page->data_head;
-    unsigned long at = atomic_load_explicit(&leg->ring_read, memory_order_relaxed);
+    unsigned long at = LOAD_RELAXED(leg->ring_read);
     const volatile char *ring = (const volatile char *)leg->page + page_size;
     bool throttled = false;
 
@@ -46,7 +46,7 @@ static bool read_ring(struct leg *leg)
         throttled |= record->type == PERF_RECORD_THROTTLE;
         at += record->size ? record->size : size;
     }
-    atomic_store_explicit(&leg->ring_read, head, memory_order_relaxed);
+    STORE_RELAXED(leg->ring_read, head);
     return throttled || at != head;
 }
 

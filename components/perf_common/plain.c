@@ -3,7 +3,6 @@
 
 #include "components/perf_common/general.h"
 #include "components/perf_common/groups.h"
-#include "components/perf_common/linger.h"
 
 static ALWAYS_INLINE int read_taps(struct perf_counters *set, struct tap *tap, long long *value, unsigned effects)
 {
@@ -60,15 +59,29 @@ static int plain_reset(struct counters *counters)
     return plain_read_from(set, set->taps, NULL, MOVES_BASELINE);
 }
 
+int plain_switch_on(struct perf_counters *set)
+{
+    if (UNLIKELY(set->tid))
+        linger_await(set);
+    STORE_RELAXED(set->groups->flags, 0);
+    set->stop_status = PAPI_OK;
+    int status = group_switch(set->legs, PERF_EVENT_IOC_ENABLE);
+    return LIKELY(status == PAPI_OK) ? status : start_failed(set, status);
+}
+
+int plain_switch_off(const struct perf_counters *set)
+{
+    return group_switch(set->legs, PERF_EVENT_IOC_DISABLE);
+}
+
 /* The read also shows whether the group got its counters. */
 int plain_start_anew(struct perf_counters *set)
 {
-    atomic_store_explicit(&set->groups->flags, 0, memory_order_relaxed);
-    set->stop_status = PAPI_OK;
-    int status = group_switch(set->legs, PERF_EVENT_IOC_ENABLE);
-    if (status == PAPI_OK)
-        status = plain_reset(&set->head);
-    return status == PAPI_OK ? status : start_failed(set, status);
+    int status = plain_switch_on(set);
+
+    if (status == PAPI_OK && (status = plain_reset(&set->head)) != PAPI_OK)
+        return start_failed(set, status);
+    return status;
 }
 
 /* Software events always get to count, and their last stop has read where they stand. */
@@ -77,32 +90,30 @@ static int plain_start(struct counters *counters)
     struct perf_counters *set = perf_counters_of(counters);
 
     set_running(set, true);
-    if (UNLIKELY(set->fast_start) && linger_end(set) && plain_reset(counters) == PAPI_OK)
+    if (linger_end(set) && plain_reset(counters) == PAPI_OK)
         return PAPI_OK;
     if (!set->is_at_rest)
         return plain_start_anew(set);
     set->is_at_rest = false;
     for (struct tap *tap = set->taps; tap < set->taps_end; tap++)
         tap->baseline.value = tap->stored.value;
-    int status = group_switch(set->legs, PERF_EVENT_IOC_ENABLE);
-    return LIKELY(status == PAPI_OK) ? status : start_failed(set, status);
+    return plain_switch_on(set);
 }
 
-int plain_finish_stop(struct perf_counters *set, int status, long long *values)
+int plain_stop_from(struct perf_counters *set, struct tap *first, long long *value)
 {
-    if (UNLIKELY(status != PAPI_OK))
-        return general_stop(&set->head, values);
-    set_running(set, false);
-    return UNLIKELY(set->fast_start) && linger_begin(set) ? PAPI_OK : group_switch(set->legs, PERF_EVENT_IOC_DISABLE);
+    if (UNLIKELY(plain_read_from(set, first, value, GIVES_VALUES | STORES) != PAPI_OK))
+        return general_stop(&set->head, value - first->native);
+    return plain_finish_stop(set);
 }
 
 static int plain_stop(struct counters *counters, long long *values)
 {
     struct perf_counters *set = perf_counters_of(counters);
 
-    if (set->needs_counters || set->fast_start)
-        return plain_finish_stop(set, plain_read_from(set, set->taps, values, GIVES_VALUES | STORES), values);
-    int status = group_switch(set->legs, PERF_EVENT_IOC_DISABLE);
+    if (set->needs_counters || set->tid)
+        return plain_stop_from(set, set->taps, values);
+    int status = plain_switch_off(set);
     if (LIKELY(status == PAPI_OK))
         status = plain_read_from(set, set->taps, values, GIVES_VALUES | STORES);
     if (UNLIKELY(status != PAPI_OK))

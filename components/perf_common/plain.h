@@ -2,7 +2,7 @@
 #ifndef PERF_COMMON_PLAIN_H
 #define PERF_COMMON_PLAIN_H
 
-#include "components/perf_common/set.h"
+#include "components/perf_common/linger.h"
 
 /* What a read does with each count. */
 enum { GIVES_VALUES = 1, MOVES_BASELINE = 2, STORES = 4, ADDS_TO_VALUES = 8 };
@@ -15,10 +15,20 @@ static ALWAYS_INLINE void add_to(long long *value, uint64_t more)
 /* Reads the group, and does that for the taps from this one on. value is where that tap's goes. */
 int plain_read_from(struct perf_counters *set, struct tap *first, long long *value, unsigned effects);
 
+int plain_switch_on(struct perf_counters *set);
+int plain_switch_off(const struct perf_counters *set);
+
 /* Enables the group, and takes the baseline by read(). */
 int plain_start_anew(struct perf_counters *set);
 
-/* The end of a stop, given the status of its read. */
-int plain_finish_stop(struct perf_counters *set, int status, long long *values);
+/* A stop that reads the taps from this one on. */
+int plain_stop_from(struct perf_counters *set, struct tap *first, long long *value);
+
+/* After every tap has been stored. */
+static ALWAYS_INLINE int plain_finish_stop(struct perf_counters *set)
+{
+    set_running(set, false);
+    return linger_begin(set) ? PAPI_OK : plain_switch_off(set);
+}
 
 #endif

@@ -74,7 +74,6 @@ struct perf_counters {
     struct counters head;
     const struct tap *taps_end;
     atomic_bool running;
-    bool fast_start;
     bool is_at_rest; /* the groups are off, and the taps have stored what the kernel would give */
 
     pid_t process;     /* that opened them */
@@ -95,8 +94,12 @@ struct perf_counters {
     atomic_uint verified_locks; /* see pages.c */
     uint64_t interrupted_at;    /* see periods.c */
     int stalls;
-    atomic_uint lingering; /* see linger.c */
+
+    /* For linger.c. */
+    pid_t tid; /* of the thread, if the set is to start fast; else 0 */
+    atomic_ulong permit, lingers_by;
     struct perf_counters *next_rival, **rival_link;
+
     struct watch watch;
 
     int native_count;
@@ -129,12 +132,12 @@ static inline struct perf_counters *perf_counters_of(struct counters *counters)
 
 static inline void set_running(struct perf_counters *set, bool running)
 {
-    atomic_store_explicit(&set->running, running, memory_order_relaxed);
+    STORE_RELAXED(set->running, running);
 }
 
 static inline bool is_running(struct perf_counters *set)
 {
-    return atomic_load_explicit(&set->running, memory_order_relaxed);
+    return LOAD_RELAXED(set->running);
 }
 
 /* A signal handler may have moved the baseline since the sample was taken. */

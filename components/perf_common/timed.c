@@ -37,7 +37,7 @@ static int timed_read(struct counters *counters, long long *values)
             values[tap->native] = (long long)change.value;
         else if (LIKELY(change.running))
             values[tap->native] = (long long)scale_count(change.value, change.enabled, change.running);
-        else if (atomic_load_explicit(&counters->warned, memory_order_relaxed))
+        else if (LOAD_RELAXED(counters->warned))
             values[tap->native] = 0;
         else
             return general_read(counters, values);

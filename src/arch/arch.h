@@ -13,6 +13,7 @@
 #ifndef ARCH_ARCH_H
 #define ARCH_ARCH_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
@@ -37,6 +38,15 @@
 #define OUT_OF_LINE
 #define KEEP_IN_REGISTER(pointer) (void)0
 #define PRINTF_LIKE(format_at, first_at)
+#endif
+
+/* Relaxed accesses to an atomic no wider than a pointer. GCC spends an instruction on the address of a real one. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define LOAD_RELAXED(object) (*(const volatile __typeof__(((void)0, (object))) *)&(object))
+#define STORE_RELAXED(object, value) (*(volatile __typeof__(((void)0, (object))) *)&(object) = (value))
+#else
+#define LOAD_RELAXED(object) atomic_load_explicit(&(object), memory_order_relaxed)
+#define STORE_RELAXED(object, value) atomic_store_explicit(&(object), value, memory_order_relaxed)
 #endif
 
 #if defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__)

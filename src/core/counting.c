@@ -99,36 +99,42 @@ int counting_finish_stop(struct eventset *set, int status, long long *values)
     return status == PAPI_OK ? evaluate_last(set, values) : status;
 }
 
-/* For the members from the first that is no plain sum on. */
-static OUT_OF_LINE void evaluate_rest(const struct eventset *set, const struct member *member, const long long *natives,
-                                      long long *values)
+/* For the members from the first that has no common shape on. */
+static OUT_OF_LINE int evaluate_rest(const struct eventset *set, const struct member *member, const long long *natives,
+                                     long long *values)
 {
     for (; member < set->contents.members + set->contents.count; member++)
-        *values++ = member->recipe->formula ? member_formula(set, member, natives) : natives[member->positions[0]];
+        *values++ = value_of(set, member, natives);
+    return PAPI_OK;
+}
+
+static ALWAYS_INLINE bool evaluate_common(const struct member *member, const long long *natives, long long *value)
+{
+    const int *position = member->positions;
+
+    if (UNLIKELY(!member->sum_end))
+        return formula_take_shortcut(&member->shortcut, natives, value) && *value >= 0;
+    *value = natives[*position];
+    while (++position != member->sum_end)
+        *value = wrapping_sum(*value, natives[*position]);
+    return true;
 }
 
 int counting_read_computed(const struct slot *slot, long long *values)
 {
-    long long natives[MAX_COMPUTED_NATIVES];
+    long long natives[MAX_COMPUTED_NATIVES], value;
     int status = slot->computed->read(slot->counters, natives);
 
     if (UNLIKELY(status != PAPI_OK))
         return status;
     const struct eventset *set = slot->set;
     const struct member *member = set->contents.members;
-    for (int left = set->contents.count; LIKELY(member->sum_end); member++) {
-        const int *position = member->positions;
-        long long sum = 0;
-
-        do
-            sum = wrapping_sum(sum, natives[*position]);
-        while (++position != member->sum_end);
-        *values++ = sum;
+    for (int left = set->contents.count; LIKELY(evaluate_common(member, natives, &value)); member++) {
+        *values++ = value;
         if (--left == 0)
             return PAPI_OK;
     }
-    evaluate_rest(set, member, natives, values);
-    return PAPI_OK;
+    return evaluate_rest(set, member, natives, values);
 }
 
 static void give(const struct member *member, long long value, long long *place, bool add)

@@ -29,7 +29,7 @@ int counting_check_bound(const struct eventset *set);
 
 static inline bool is_of_company(const struct eventset *set, const struct thread *thread)
 {
-    return set->company == 1 + atomic_load_explicit(&thread->company, memory_order_relaxed);
+    return set->company == 1 + LOAD_RELAXED(thread->company);
 }
 
 /* Whether the owner can start the set as it is, or needs eventset_prepare_start. The kernel gives the counters to older
@@ -41,15 +41,12 @@ static inline bool counting_can_start(const struct eventset *set)
 
     return !set_is_running(set) && set->opened.counters && !set->contents.start_on_exec &&
            (!thread || is_of_company(set, thread) || !set->opened.counters->displaces ||
-            set->serial >= thread->newest_started ||
-            atomic_load_explicit(&thread->running_sets, memory_order_relaxed) == 0);
+            set->serial >= thread->newest_started || LOAD_RELAXED(thread->running_sets) == 0);
 }
 
 static ALWAYS_INLINE void count_running(struct thread *thread, int change)
 {
-    atomic_store_explicit(&thread->running_sets,
-                          atomic_load_explicit(&thread->running_sets, memory_order_relaxed) + change,
-                          memory_order_relaxed);
+    STORE_RELAXED(thread->running_sets, LOAD_RELAXED(thread->running_sets) + change);
 }
 
 /* For counting_mark_running: a set that is not of the company, and one that is not on the direct route. */
@@ -83,7 +80,7 @@ static ALWAYS_INLINE void counting_mark_stopped(struct eventset *set, int status
     slot_close_routes(set->slot);
     if (LIKELY(thread)) {
         count_running(thread, -1);
-        set->company = status == PAPI_OK ? 1 + atomic_load_explicit(&thread->company, memory_order_relaxed) : 0;
+        set->company = status == PAPI_OK ? 1 + LOAD_RELAXED(thread->company) : 0;
     }
     set->state = SET_STOPPED;
 }

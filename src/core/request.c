@@ -119,7 +119,8 @@ static int gather(struct contents *contents, struct native_request *natives, str
         /* The cores' counts are never negative, and too small for a sum to overflow. */
         bool is_sum = recipe->adds_terms && contents->component == PRESET_COMPONENT;
         member->sum_end = !recipe->formula ? member->positions + 1 : is_sum ? position : NULL;
-        if (recipe->formula)
+        member->shortcut = (struct formula_shortcut){.divisor_position = -1};
+        if (recipe->formula && member->number != PAPI_DATATYPE_FP64)
             formula_find_shortcut(recipe->formula, member->positions, recipe->max_hz, &member->shortcut);
         if (recipe->formula || recipe->count > 1 || member->positions[0] != i || member->number == PAPI_DATATYPE_FP64)
             opened->route = ROUTE_FORMULAS;

@@ -52,7 +52,7 @@ void slot_retire(struct slot *slot, struct slot **spares)
     slot->owner = 0;
     slot_close_routes(slot);
     if (!spares) {
-        slot->depth = 0;
+        slot->visitor = 0;
         spares = &unclaimed;
     }
     slot->next_spare = *spares;
@@ -82,7 +82,7 @@ int slot_evict(struct slot *slot, pid_t tid)
         return fail_because(PAPIX_CAUSE_SANDBOX, PAPI_ESYS,
                             "the set is another thread's, and this system allows neither membarrier nor "
                             "sched_setaffinity to take it over safely; leave the set to its own thread");
-    for (int naps = 0; slot->depth != 0; naps++) {
+    for (int naps = 0; slot->visitor != 0; naps++) {
         if (naps == MOST_NAPS)
             return fail(PAPI_EISRUN, "another thread is in a call on this event set; let it finish");
         nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);

@@ -3,7 +3,7 @@
  * A slot joins one set to its owner, the thread that last changed or started it. The owner enters the slot with plain
  * loads and stores. Any other thread takes the library's lock, and must evict the owner before it frees anything.
  *
- * An owner may be evicted just as it enters, and write the slot's depth at any time after that. So a set that changes
+ * An owner may be evicted just as it enters, and write the slot's visitor at any time after that. So a set that changes
  * hands gets another slot, and the old one serves only the same thread again, until that thread exits. */
 #ifndef CORE_SLOTS_H
 #define CORE_SLOTS_H
@@ -14,8 +14,8 @@
 enum { MAX_SETS = 65536 };
 
 struct slot {
-    _Alignas(64) atomic_uint depth; /* how many calls of the owner's are inside: a signal handler may add one */
-    atomic_uintptr_t owner;         /* 0 once it is evicted or has exited */
+    _Alignas(64) atomic_uintptr_t visitor; /* not 0 while the owner is inside; a signal handler may enter again */
+    atomic_uintptr_t owner;                /* 0 once it is evicted or has exited */
     struct eventset *set;
     struct slot *next_spare;
 
@@ -36,28 +36,28 @@ static inline void slot_close_routes(struct slot *slot)
 /* A call of the owner's. slot is NULL if the calling thread is not the owner. */
 struct visit {
     struct slot *slot;
-    unsigned outer_depth;
+    uintptr_t outer;
 };
 
 static ALWAYS_INLINE void slot_leave(struct visit visit)
 {
-    atomic_store_explicit(&visit.slot->depth, visit.outer_depth, memory_order_release);
+    atomic_store_explicit(&visit.slot->visitor, visit.outer, memory_order_release);
 }
 
 static ALWAYS_INLINE struct visit slot_enter(int handle)
 {
-    if (UNLIKELY((unsigned)handle / MAX_SETS))
+    if (UNLIKELY((unsigned)handle >= MAX_SETS))
         return (struct visit){0};
-    struct slot *slot = atomic_load_explicit(&slots[(unsigned)handle], memory_order_relaxed);
+    struct slot *slot = LOAD_RELAXED(slots[(unsigned)handle]);
     uintptr_t self = arch_thread();
 
-    if (UNLIKELY(!slot || atomic_load_explicit(&slot->owner, memory_order_relaxed) != self))
+    if (UNLIKELY(!slot || LOAD_RELAXED(slot->owner) != self))
         return (struct visit){0};
-    struct visit visit = {slot, atomic_load_explicit(&slot->depth, memory_order_relaxed)};
-    atomic_store_explicit(&slot->depth, visit.outer_depth + 1, memory_order_relaxed);
+    struct visit visit = {slot, LOAD_RELAXED(slot->visitor)};
+    STORE_RELAXED(slot->visitor, self);
     /* slot_evict gives this the force of a real fence. */
     atomic_signal_fence(memory_order_seq_cst);
-    if (LIKELY(atomic_load_explicit(&slot->owner, memory_order_relaxed) == self))
+    if (LIKELY(LOAD_RELAXED(slot->owner) == self))
         return visit;
     slot_leave(visit);
     return (struct visit){0};
