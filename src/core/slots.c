@@ -7,7 +7,7 @@
 
 enum { WIPE_ON_FORK = 18, NAP_NS = 200000, MOST_NAPS = 10000, POOL_SIZE = 2 * MAX_SETS };
 
-_Alignas(4096) struct slot *_Atomic slots[MAX_SETS];
+_Alignas(4096) struct slot *_Atomic slots[MAX_SETS + 1024];
 static int lowest_free;
 
 /* Never freed, since a thread that is no owner may be looking at any of them. */

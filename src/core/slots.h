@@ -26,7 +26,8 @@ struct slot {
     const struct counter_calls *computed;
 };
 
-extern struct slot *_Atomic slots[MAX_SETS] __attribute__((visibility("hidden")));
+/* Entries past the last stay NULL: a bound of 2^16 is an instruction cheaper than 2^16 - 1, and the size is whole pages. */
+extern struct slot *_Atomic slots[MAX_SETS + 1024] __attribute__((visibility("hidden")));
 
 static inline void slot_close_routes(struct slot *slot)
 {
@@ -46,7 +47,7 @@ static ALWAYS_INLINE void slot_leave(struct visit visit)
 
 static ALWAYS_INLINE struct visit slot_enter(int handle)
 {
-    if (UNLIKELY((unsigned)handle >= MAX_SETS))
+    if (UNLIKELY((unsigned)handle > MAX_SETS))
         return (struct visit){0};
     struct slot *slot = LOAD_RELAXED(slots[(unsigned)handle]);
     uintptr_t self = arch_thread();
