@@ -32,7 +32,7 @@ static int set_for_another_cpu(int *other)
     return SET_OF(FAULTS, name);
 }
 
-static void field_report_4_counts_on_one_cpu_and_says_how_long(void)
+static void counts_on_one_cpu_and_says_how_long(void)
 {
     int other, set = set_for_another_cpu(&other);
     long long values[2];
@@ -96,7 +96,7 @@ static void asking_for_coverage_or_silence_ends_the_warning(void)
     CHECK_EQ(strlen(captured_errors()), 0);
 }
 
-static void field_report_11_multiplexes_100_software_events(void)
+static void multiplexes_100_software_events(void)
 {
     int set = PAPI_NULL, state;
     long long values[100];
@@ -121,5 +121,5 @@ static void field_report_11_multiplexes_100_software_events(void)
         CHECK_RANGE(values[i], 1000, 1000 + FEW_FAULTS);
 }
 
-TEST_MAIN(CASE(field_report_4_counts_on_one_cpu_and_says_how_long), CASE(an_uncounted_event_warns_once),
-          CASE(asking_for_coverage_or_silence_ends_the_warning), CASE(field_report_11_multiplexes_100_software_events))
+TEST_MAIN(CASE(counts_on_one_cpu_and_says_how_long), CASE(an_uncounted_event_warns_once),
+          CASE(asking_for_coverage_or_silence_ends_the_warning), CASE(multiplexes_100_software_events))

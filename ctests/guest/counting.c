@@ -12,7 +12,7 @@ static int both_presets(void)
 {
     int set = PAPI_NULL;
 
-    need_emulator();
+    need_any_emulator();
     init_library();
     CHECK_OK(PAPI_create_eventset(&set));
     CHECK_OK(PAPI_add_events(set, (int[]){PAPI_TOT_INS, PAPI_TOT_CYC}, 2));
@@ -21,6 +21,8 @@ static int both_presets(void)
 
 static void check_loop(int set)
 {
+    /* Otherwise the system calls and the timer's ticks are counted too. */
+    bool is_exact = kernel_can(CAN_TELL_MODES_APART);
     long long values[2];
 
     /* The first round also binds the calls' symbols. */
@@ -31,23 +33,20 @@ static void check_loop(int set)
 
         CHECK(started == PAPI_OK && stopped == PAPI_OK);
         for (int i = 0; i < 2 && length > 2; i++)
-            CHECK_RANGE(values[i], length, length + OVERHEAD);
+            CHECK_RANGE(values[i], length, length + (is_exact ? OVERHEAD : 30000 + length / 100));
     }
 }
 
-static void field_report_13_counts_a_loop_exactly(void)
+static void counts_a_loop_exactly(void)
 {
     check_loop(both_presets());
 }
 
 static void reads_in_user_space_unless_told_not_to(void)
 {
-    FILE *setting = fopen("/proc/sys/kernel/perf_user_access", "r");
-
+    need_emulator();
     both_presets();
-    CHECK(setting);
-    CHECK_EQ(PAPI_get_component_info(0)->fast_counter_read, fgetc(setting) == '1');
-    fclose(setting);
+    CHECK_EQ(PAPI_get_component_info(0)->fast_counter_read, kernel_can(CAN_READ_IN_USER_SPACE));
     PAPI_shutdown();
     setenv("PAPI_FAST_READ", "0", 1);
     check_loop(both_presets());
@@ -56,6 +55,7 @@ static void reads_in_user_space_unless_told_not_to(void)
 
 static void every_available_preset_counts(void)
 {
+    need_emulator();
     int set = both_presets(), available = 0;
     long long value;
 
@@ -78,8 +78,9 @@ static void the_kernels_own_names_count_exactly(void)
     static const char *const pairs[][2] = {{"armv8_pmuv3/inst_retired/", "armv8_pmuv3/event=0x11/u"},
                                            {"r8", "CPU_CYCLES"},
                                            {"perf::INSTRUCTIONS", "perf::CYCLES"}};
-    int set = both_presets();
 
+    need_emulator();
+    int set = both_presets();
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
         CHECK_OK(PAPI_cleanup_eventset(set));
         CHECK_OK(PAPI_add_named_event(set, pairs[i][0]));
@@ -88,12 +89,13 @@ static void the_kernels_own_names_count_exactly(void)
     }
 }
 
-static void field_report_3_an_event_that_the_core_lacks_is_refused(void)
+static void an_event_that_the_core_lacks_is_refused(void)
 {
     static const char *const lacking[] = {
         "PAPI_L1_DCM", "r3", "r70", "r24", "perf::BRANCH-MISSES", "perf::STALLED-CYCLES-BACKEND"};
-    int set = both_presets();
 
+    need_emulator();
+    int set = both_presets();
     for (size_t i = 0; i < sizeof lacking / sizeof *lacking; i++) {
         CHECK_EQ(PAPI_add_named_event(set, lacking[i]), PAPI_ENOEVNT);
         CHECK_REASON("not implemented by this CPU");
@@ -101,6 +103,6 @@ static void field_report_3_an_event_that_the_core_lacks_is_refused(void)
     check_loop(set);
 }
 
-TEST_MAIN(CASE(field_report_13_counts_a_loop_exactly), CASE(reads_in_user_space_unless_told_not_to),
+TEST_MAIN(CASE(counts_a_loop_exactly), CASE(reads_in_user_space_unless_told_not_to),
           CASE(every_available_preset_counts), CASE(the_kernels_own_names_count_exactly),
-          CASE(field_report_3_an_event_that_the_core_lacks_is_refused))
+          CASE(an_event_that_the_core_lacks_is_refused))

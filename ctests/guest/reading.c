@@ -34,7 +34,7 @@ static void check_step(int set, long long length, long long slack, long long *la
     }
 }
 
-static void field_report_16_a_count_passes_32_bits_without_a_jump(void)
+static void a_count_passes_32_bits_without_a_jump(void)
 {
     int set = running_presets();
     long long last[2] = {0};
@@ -44,11 +44,13 @@ static void field_report_16_a_count_passes_32_bits_without_a_jump(void)
         check_step(set, 500000, 500, last);
 }
 
-static void field_report_16_losing_user_access_causes_no_jump(void)
+static void losing_user_access_causes_no_jump(void)
 {
     int set = running_presets();
     long long last[2] = {0};
 
+    need_kernel(CAN_READ_IN_USER_SPACE);
+    CHECK_OK(PAPI_reset(set));
     for (int round = 0; round < 6; round++) {
         write_setting("/proc/sys/kernel/perf_user_access", round % 2 ? "1" : "0");
         /* The kernel tells a running thread's pages only when it next schedules the thread. */
@@ -60,6 +62,7 @@ static void field_report_16_losing_user_access_causes_no_jump(void)
 static void a_read_makes_no_system_call(void)
 {
     need_emulator();
+    need_kernel(CAN_READ_IN_USER_SPACE);
     int set = SET_OF("INST_RETIRED:k=1");
     long long before, after, least = -1;
 
@@ -129,7 +132,6 @@ static void a_child_without_fork_handlers_gets_an_error(void)
     CHECK(values[0] > 1000000);
 }
 
-TEST_MAIN(CASE(field_report_16_a_count_passes_32_bits_without_a_jump),
-          CASE(field_report_16_losing_user_access_causes_no_jump), CASE(a_read_makes_no_system_call),
-          CASE(another_thread_reads_the_owners_count), CASE(a_thousand_accums_lose_nothing),
-          CASE(a_child_without_fork_handlers_gets_an_error))
+TEST_MAIN(CASE(a_count_passes_32_bits_without_a_jump), CASE(losing_user_access_causes_no_jump),
+          CASE(a_read_makes_no_system_call), CASE(another_thread_reads_the_owners_count),
+          CASE(a_thousand_accums_lose_nothing), CASE(a_child_without_fork_handlers_gets_an_error))

@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#include <linux/perf_event.h>
 
 #include "support/scenes.h"
 
@@ -41,7 +44,7 @@ static void check_counts(int set)
     CHECK_RANGE(values[0], 1000000, 1002000);
 }
 
-static void field_report_14_one_event_too_many(void)
+static void one_event_too_many_is_refused(void)
 {
     int set = set_of_first(6, false);
 
@@ -105,7 +108,7 @@ static void ten_multiplexed_events_are_within_one_percent(void)
     }
 }
 
-static void field_report_15_short_intervals_are_never_negative(void)
+static void short_intervals_are_never_negative(void)
 {
     char path[] = "/tmp/eventsXXXXXX";
     static const char rows[] = "EVENT,DIFFERENCE,DERIVED_SUB,INST_RETIRED:u=1,CPU_CYCLES:u=1:k=1\n";
@@ -145,7 +148,7 @@ static void count_signal(int set, void *address, long long vector, void *context
 
 static void cycles_overflow_once_a_period(void)
 {
-    need_emulator();
+    need_any_emulator();
     int set = SET_OF("PAPI_TOT_CYC");
     long long cycles;
 
@@ -153,8 +156,8 @@ static void cycles_overflow_once_a_period(void)
     CHECK_OK(PAPI_start(set));
     run_instructions(100000000);
     CHECK_OK(PAPI_stop(set, &cycles));
-    CHECK_RANGE(signals, 99, 101);
-    CHECK_RANGE(cycles, 100000000, 100100000);
+    CHECK_RANGE(cycles, 100000000, kernel_can(CAN_TELL_MODES_APART) ? 100100000 : 103000000);
+    CHECK_RANGE(signals, cycles / 1000000 - 1, cycles / 1000000 + 1);
 }
 
 static void a_profile_puts_its_hits_in_the_loop(void)
@@ -175,7 +178,7 @@ static void a_profile_puts_its_hits_in_the_loop(void)
     CHECK_EQ(hits, 40);
 }
 
-static void field_report_3_a_refusal_names_the_setting(void)
+static void a_refusal_names_the_setting(void)
 {
     int set = PAPI_NULL;
 
@@ -191,7 +194,100 @@ static void field_report_3_a_refusal_names_the_setting(void)
     CHECK_CONTAINS(PAPI_get_component_info(0)->disabled_reason, "CAP_PERFMON");
 }
 
-TEST_MAIN(CASE(field_report_14_one_event_too_many), CASE(an_inherited_set_must_fit_too),
+static volatile long progress;
+
+static void check_headway(int set, void *address, long long vector, void *context)
+{
+    static long seen, in_one_place;
+
+    (void)set, (void)address, (void)vector, (void)context;
+    in_one_place = progress == seen ? in_one_place + 1 : 0;
+    seen = progress;
+    CHECK(in_one_place < 500);
+}
+
+static void a_period_of_one_cycle_still_lets_the_program_run(void)
+{
+    need_any_emulator();
+    int set = SET_OF("PAPI_TOT_CYC");
+
+    capture_errors();
+    CHECK_OK(PAPI_overflow(set, PAPI_TOT_CYC, 1, 0, check_headway));
+    CHECK_OK(PAPI_start(set));
+    while (progress < 100)
+        progress++;
+    CHECK_OK(PAPI_stop(set, NULL));
+}
+
+static void count_silently(int set, void *address, long long vector, void *context)
+{
+    (void)set, (void)address, (void)vector, (void)context;
+}
+
+static void a_count_that_the_kernel_throttled_is_marked(void)
+{
+    PAPIX_reading_t reading = {.size = sizeof reading};
+    sigset_t all;
+
+    need_emulator();
+    int set = SET_OF("PAPI_TOT_CYC");
+    CHECK_OK(PAPI_overflow(set, PAPI_TOT_CYC, 2000, 0, count_silently));
+    sigfillset(&all);
+    CHECK_OK(PAPI_start(set));
+    CHECK_OK(sigprocmask(SIG_BLOCK, &all, NULL));
+    run_instructions(100000);
+    CHECK_OK(PAPIX_read_raw(set, &reading));
+    CHECK_EQ(reading.flags, 0);
+    /* Often enough that no record is overwritten. */
+    for (int i = 0; i < 100 && !reading.flags; i++) {
+        run_instructions(200000);
+        CHECK_OK(PAPIX_read_raw(set, &reading));
+    }
+    CHECK_EQ(reading.flags, PAPIX_READING_THROTTLED);
+}
+
+static void a_lost_set_keeps_what_it_had_counted(void)
+{
+    PAPIX_reading_t readings[2] = {{.size = sizeof *readings}};
+
+    need_emulator();
+    int sets[] = {SET_OF("PAPI_TOT_INS"), SET_OF("PAPI_TOT_INS", FAULTS)};
+    CHECK(PAPI_start(sets[0]) == PAPI_OK && PAPI_start(sets[1]) == PAPI_OK);
+    run_instructions(5000000);
+    for (int i = 0; i < 6; i++) {
+        struct perf_event_attr rival = {.size = sizeof rival, .pinned = 1, .config = PERF_COUNT_HW_INSTRUCTIONS};
+
+        CHECK(syscall(SYS_perf_event_open, &rival, -1, 0, -1, 0) >= 0);
+    }
+    run_instructions(5000000);
+    for (int i = 0; i < 2; i++) {
+        CHECK_EQ(PAPI_stop(sets[i], NULL), PAPI_ECLOST);
+        CHECK_OK(PAPIX_read_raw(sets[i], readings));
+        CHECK_EQ(readings[0].flags, PAPIX_READING_INTERRUPTED);
+        CHECK_RANGE(readings[0].count, 5000000, 5100000);
+    }
+}
+
+/* On RISC-V a second counter of one event stays at 0, so the two have none in common. */
+static void multiplexed_events_that_all_fit_are_exact(void)
+{
+    long long values[2];
+    double coverage[2];
+
+    need_any_emulator();
+    int set = SET_OF("PAPI_TOT_INS", "PAPI_TOT_CYC");
+    CHECK_OK(PAPI_set_multiplex(set));
+    CHECK_OK(PAPI_start(set));
+    run_instructions(20000000);
+    CHECK_OK(PAPI_stop(set, values));
+    CHECK_OK(PAPIX_read_coverage(set, coverage));
+    CHECK(coverage[0] == 1 && coverage[1] == 1);
+    CHECK_RANGE(values[0], 20000000, 20200000);
+}
+
+TEST_MAIN(CASE(one_event_too_many_is_refused), CASE(an_inherited_set_must_fit_too),
           CASE(a_start_never_pushes_a_running_set_off), CASE(ten_multiplexed_events_are_within_one_percent),
-          CASE(field_report_15_short_intervals_are_never_negative), CASE(cycles_overflow_once_a_period),
-          CASE(a_profile_puts_its_hits_in_the_loop), CASE(field_report_3_a_refusal_names_the_setting))
+          CASE(short_intervals_are_never_negative), CASE(cycles_overflow_once_a_period),
+          CASE(a_profile_puts_its_hits_in_the_loop), CASE(a_refusal_names_the_setting),
+          CASE(a_period_of_one_cycle_still_lets_the_program_run), CASE(a_count_that_the_kernel_throttled_is_marked),
+          CASE(a_lost_set_keeps_what_it_had_counted), CASE(multiplexed_events_that_all_fit_are_exact))

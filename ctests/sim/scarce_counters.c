@@ -11,7 +11,7 @@ static void check_still_usable(int set, int events)
     CHECK_EQ(measure(set)[events - 1], PER_MILLION(SIM_OTHER_EVENTS));
 }
 
-static void field_report_14_one_event_too_many(void)
+static void one_event_too_many_is_refused(void)
 {
     sim_boot("unknown-cpu");
     int set = empty_set();
@@ -24,7 +24,7 @@ static void field_report_14_one_event_too_many(void)
     check_still_usable(set, 8);
 }
 
-static void field_report_14_the_watchdog_is_named(void)
+static void the_watchdog_is_named(void)
 {
     sim_boot("ice-lake");
     int set = empty_set();
@@ -37,7 +37,7 @@ static void field_report_14_the_watchdog_is_named(void)
     CHECK_OK(PAPI_add_event(set, PAPI_TOT_CYC));
 }
 
-static void field_report_14_holds_for_an_attached_target(void)
+static void an_attached_set_must_fit_too(void)
 {
     sim_boot("ice-lake");
     int set = empty_set();
@@ -151,7 +151,7 @@ static void an_event_that_never_ran_is_reported(void)
 }
 
 /* Each term is nearly as large as the other and both come in bursts, so separate estimates would cross. */
-static void field_report_15_short_intervals_are_never_negative(void)
+static void short_intervals_are_never_negative(void)
 {
     long long values[11];
     unsigned seed = 15;
@@ -180,8 +180,43 @@ static void field_report_15_short_intervals_are_never_negative(void)
     }
 }
 
-TEST_MAIN(CASE(field_report_14_one_event_too_many), CASE(field_report_14_the_watchdog_is_named),
-          CASE(field_report_14_holds_for_an_attached_target), CASE(counters_taken_before_the_start_are_an_error),
-          CASE(counters_lost_while_counting_are_reported), CASE(counters_lost_between_user_reads_are_reported),
-          CASE(estimates_scale_over_the_interval_since_the_reset), CASE(estimates_do_not_overflow_in_a_long_run),
-          CASE(an_event_that_never_ran_is_reported), CASE(field_report_15_short_intervals_are_never_negative))
+static void the_watchdog_is_allowed_for_on_every_kind_of_core(void)
+{
+    sim_boot("alder-lake");
+    sim_write("1", SIM_WATCHDOG);
+    setenv("PAPI_VERBOSE", "0", 1);
+    int set = FILLED_SET("PAPI_TOT_CYC");
+
+    CHECK_OK(add_raw_events(set, 5));
+    CHECK_EQ(add_raw_events(set, 1), PAPI_ECNFLCT);
+    CHECK_REASON("nmi_watchdog");
+    sim.cpu = 8;
+    check_still_usable(set, 6);
+    sim_write("0", SIM_WATCHDOG);
+    CHECK_OK(add_raw_events(set, 1));
+}
+
+static volatile int overflows;
+
+static void count_overflow(int set, void *address, long long vector, void *context)
+{
+    (void)set, (void)address, (void)vector, (void)context;
+    overflows++;
+}
+
+static void slots_can_overflow_and_lead_the_metrics(void)
+{
+    sim_boot("ice-lake");
+    int set = FILLED_SET("cpu/topdown-retiring/", "cpu/slots/");
+
+    CHECK_OK(PAPI_overflow(set, code_of("cpu/slots/"), MILLION, 0, count_overflow));
+    CHECK_EQ(measure(set)[1], PER_MILLION(SIM_SLOTS));
+    CHECK_EQ(overflows, 10);
+}
+
+TEST_MAIN(CASE(one_event_too_many_is_refused), CASE(the_watchdog_is_named), CASE(an_attached_set_must_fit_too),
+          CASE(counters_taken_before_the_start_are_an_error), CASE(counters_lost_while_counting_are_reported),
+          CASE(counters_lost_between_user_reads_are_reported), CASE(estimates_scale_over_the_interval_since_the_reset),
+          CASE(estimates_do_not_overflow_in_a_long_run), CASE(an_event_that_never_ran_is_reported),
+          CASE(short_intervals_are_never_negative), CASE(the_watchdog_is_allowed_for_on_every_kind_of_core),
+          CASE(slots_can_overflow_and_lead_the_metrics))

@@ -1,4 +1,7 @@
 /* Which privilege levels, tasks and CPUs a set counts. */
+#include <fcntl.h>
+
+#include "sim/kernel/scheduler.h"
 #include "sim/support/measure.h"
 
 static int domain_of(int set)
@@ -36,7 +39,7 @@ static void all_domains_means_all_that_are_allowed(void)
     CHECK_EQ(measure(set)[0], MILLION);
 }
 
-static void field_report_17_switches_ignore_the_default_domain(void)
+static void switches_ignore_the_default_domain(void)
 {
     sim_boot("server");
     const long long *values = measure(FILLED_SET("PAPI_TOT_INS", "perf::CONTEXT-SWITCHES", "perf::CPU-MIGRATIONS"));
@@ -136,10 +139,66 @@ static void an_offline_cpu_is_passed_over_or_named(void)
     CHECK_EQ(measure(set)[0], MILLION);
 }
 
+static void an_events_cpu_and_the_sets_must_agree(void)
+{
+    sim_boot("server");
+    int set = FILLED_SET("perf::INSTRUCTIONS:cpu=0");
+
+    CHECK_EQ(attach_to_cpu(set, 1), PAPI_ECOMBO);
+    CHECK_REASON("tied to CPU 0");
+    CHECK_OK(attach_to_cpu(set, 0));
+    CHECK_EQ(measure(set)[0], MILLION);
+}
+
+static void a_control_group_is_counted_on_every_cpu_and_alone(void)
+{
+    int folder = open("/", O_RDONLY);
+    long long values[2];
+
+    sim_boot("server");
+    int set = FILLED_SET("PAPI_TOT_INS", FAULTS);
+    CHECK_OK(PAPIX_attach_cgroup(set, folder));
+    CHECK_OK(PAPI_start(set));
+    for (sim.cpu = 0; sim.cpu < 4; sim.cpu++) {
+        sim_scheduler.cgroup = sim.cpu % 2 ? folder : 0;
+        sim_work(MILLION);
+    }
+    CHECK_OK(PAPI_stop(set, values));
+    CHECK_EQ(values[0], 2 * MILLION);
+    CHECK_EQ(values[1], 2 * PER_MILLION(SIM_FAULTS));
+    CHECK_EQ(coverage_of(set, 0), 1000);
+}
+
+static void top_down_metrics_share_one_domain(void)
+{
+    sim_boot("ice-lake");
+    sim_grant_perfmon();
+    int set = FILLED_SET("cpu/topdown-retiring/u");
+
+    CHECK_EQ(PAPI_add_named_event(set, "cpu/topdown-bad-spec/k"), PAPI_ECNFLCT);
+    CHECK_REASON("domain");
+    CHECK_OK(PAPI_add_named_event(set, "cpu/topdown-bad-spec/u"));
+}
+
+static void starting_on_many_threads_takes_a_call_for_each(void)
+{
+    sim_boot("kvm");
+    pid_t process = sim_spawn(0, SIM_PROCESS);
+    for (int i = 1; i < 50; i++)
+        sim_spawn(process, SIM_THREAD);
+    int set = FILLED_SET(FAULTS, "perf::TASK-CLOCK");
+    CHECK_OK(PAPI_attach(set, (unsigned long)process));
+    CHECK_OK(set_granularity_of(set, PAPI_GRN_PROC));
+    long calls = sim.all_calls;
+    CHECK_OK(PAPI_start(set));
+    CHECK_EQ(sim.all_calls - calls, 50);
+}
+
 TEST_MAIN(CASE(a_modifier_wins_over_the_domain), CASE(all_domains_means_all_that_are_allowed),
-          CASE(field_report_17_switches_ignore_the_default_domain),
-          CASE(switches_are_refused_in_a_domain_chosen_without_the_kernel),
+          CASE(switches_ignore_the_default_domain), CASE(switches_are_refused_in_a_domain_chosen_without_the_kernel),
           CASE(a_pmu_without_levels_ignores_only_the_default_domain),
           CASE(a_pmu_without_levels_needs_permission_for_the_kernel), CASE(a_process_is_all_its_threads_old_and_new),
           CASE(a_target_that_sleeps_throughout_counts_an_exact_zero),
-          CASE(counting_can_wait_for_exec_and_outlasts_the_target), CASE(an_offline_cpu_is_passed_over_or_named))
+          CASE(counting_can_wait_for_exec_and_outlasts_the_target), CASE(an_offline_cpu_is_passed_over_or_named),
+          CASE(an_events_cpu_and_the_sets_must_agree), CASE(a_control_group_is_counted_on_every_cpu_and_alone),
+          CASE(top_down_metrics_share_one_domain), CASE(starting_on_many_threads_takes_a_call_for_each))

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "sim/kernel/scheduler.h"
 #include "sim/support/measure.h"
 
 static int set;
@@ -68,7 +69,7 @@ static void every_size_of_set_is_read_in_order(void)
 }
 
 /* The raw counter has 48 bits and is always negative, so this also proves the sign extension. */
-static void field_report_16_a_wrap_causes_no_jump(void)
+static void a_wrap_causes_no_jump(void)
 {
     static const long long marks[] = {1LL << 31, 1LL << 32, 1LL << 47, 1LL << 48, 1LL << 49};
     long long done = 0;
@@ -88,7 +89,7 @@ static void wrap_once(void)
     sim_work(1LL << 47);
 }
 
-static void field_report_16_a_wrap_in_mid_read_is_retried(void)
+static void a_wrap_in_mid_read_is_retried(void)
 {
     boot();
     start();
@@ -103,7 +104,7 @@ static void leave_for_the_other_kind(void)
     sim_work(MILLION);
 }
 
-static void field_report_16_leaving_the_pmu_causes_no_jump(void)
+static void leaving_the_pmu_causes_no_jump(void)
 {
     long long value;
 
@@ -218,9 +219,102 @@ static void a_forked_child_leaves_pages_and_counters_alone(void)
     check_child(child);
 }
 
-TEST_MAIN(CASE(reads_make_no_system_call), CASE(every_size_of_set_is_read_in_order),
-          CASE(field_report_16_a_wrap_causes_no_jump), CASE(field_report_16_a_wrap_in_mid_read_is_retried),
-          CASE(field_report_16_leaving_the_pmu_causes_no_jump), CASE(a_withdrawn_capability_falls_back_on_read),
-          CASE(another_thread_asks_the_kernel), CASE(only_a_thread_that_counts_itself_uses_rdpmc),
-          CASE(the_variable_turns_it_off), CASE(a_page_that_cannot_be_locked_costs_only_speed),
-          CASE(a_forked_child_leaves_pages_and_counters_alone))
+static long calls_to_read(long long *values)
+{
+    long calls = sim.all_calls;
+
+    CHECK_OK(PAPI_read(set, values));
+    return sim.all_calls - calls;
+}
+
+static void check_task_clock(long calls)
+{
+    long long values[2];
+
+    boot();
+    set = FILLED_SET("perf::TASK-CLOCK", "PAPI_TOT_INS");
+    CHECK_EQ(sim.descriptors, 1);
+    CHECK_OK(PAPI_start(set));
+    sim_work(MILLION);
+    sim_kernel_work(MILLION);
+    CHECK_EQ(calls_to_read(values), calls);
+    CHECK_RANGE(values[0], 2 * MILLION, 2 * MILLION + 1);
+    CHECK_EQ(values[1], MILLION);
+}
+
+static void the_task_clock_is_a_counters_time(void)
+{
+    check_task_clock(0);
+}
+
+static void it_takes_one_call_where_pages_have_no_times(void)
+{
+    sim_scheduler.pages_lack_times = true;
+    check_task_clock(1);
+}
+
+static void check_multiplexed(long calls)
+{
+    long long values[12];
+
+    set = empty_set();
+    CHECK_OK(multiplex(set));
+    CHECK_OK(add_raw_events(set, 12));
+    CHECK_OK(PAPI_start(set));
+    sim_work(100 * MILLION);
+    CHECK_EQ(calls_to_read(values), calls);
+    for (int i = 0; i < 12; i++)
+        CHECK_RANGE(values[i] - 100 * PER_MILLION(SIM_OTHER_EVENTS), -10, 10);
+    sim_forbid_user_reads();
+    sim_work(100 * MILLION);
+    CHECK_EQ(calls_to_read(values), 12);
+    CHECK_RANGE(values[11] - 200 * PER_MILLION(SIM_OTHER_EVENTS), -10, 10);
+}
+
+static void multiplexed_reads_make_no_system_call(void)
+{
+    boot();
+    check_multiplexed(0);
+}
+
+static void they_do_where_the_kernel_leaves_waiting_pages_stale(void)
+{
+    boot();
+    sim_write("5.14.0", "/proc/sys/kernel/osrelease");
+    check_multiplexed(12);
+}
+
+static void hybrid_reads_ask_the_kernel_only_once_after_a_move(void)
+{
+    long long values[3];
+
+    sim_boot("alder-lake");
+    if (!sim_allow_user_reads())
+        skip("rdpmc cannot be scripted here");
+    set = FILLED_SET("PAPI_TOT_INS", "perf::BRANCHES", "perf::TASK-CLOCK");
+    CHECK_OK(PAPI_start(set));
+    for (int round = 1; round <= 4; round++) {
+        sim.cpu = round % 2 * 8;
+        sim_work(MILLION);
+        CHECK_EQ(calls_to_read(values), 2);
+        sim_work(MILLION);
+        CHECK_EQ(calls_to_read(values), 0);
+        CHECK_EQ(values[0], 2 * MILLION * round);
+        CHECK_RANGE(values[2] - values[0], 0, 100);
+    }
+    sim.cpu = 8;
+    sim.counters_held = 6;
+    sim_work(MILLION);
+    sim.cpu = sim.counters_held = 0;
+    sim_work(MILLION);
+    CHECK_EQ(PAPI_read(set, values), PAPI_ECLOST);
+}
+
+TEST_MAIN(CASE(reads_make_no_system_call), CASE(every_size_of_set_is_read_in_order), CASE(a_wrap_causes_no_jump),
+          CASE(a_wrap_in_mid_read_is_retried), CASE(leaving_the_pmu_causes_no_jump),
+          CASE(a_withdrawn_capability_falls_back_on_read), CASE(another_thread_asks_the_kernel),
+          CASE(only_a_thread_that_counts_itself_uses_rdpmc), CASE(the_variable_turns_it_off),
+          CASE(a_page_that_cannot_be_locked_costs_only_speed), CASE(a_forked_child_leaves_pages_and_counters_alone),
+          CASE(the_task_clock_is_a_counters_time), CASE(it_takes_one_call_where_pages_have_no_times),
+          CASE(multiplexed_reads_make_no_system_call), CASE(they_do_where_the_kernel_leaves_waiting_pages_stale),
+          CASE(hybrid_reads_ask_the_kernel_only_once_after_a_move))

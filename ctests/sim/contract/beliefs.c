@@ -3,7 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "os/kernel.h"
+#include "components/perf_common/pages.h"
 #include "sim/contract/platform.h"
 
 enum { TIMES = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING, FEW = 200, TOO_MANY = 40 };
@@ -160,6 +160,11 @@ static void a_group_larger_than_the_pmu_is_refused(void)
 
     while (members < TOO_MANY && (fd = try_open(INSTRUCTIONS(.disabled = 0), leader)) >= 0)
         members++;
+    /* That kernel checks no group. */
+    if (is_risc_v) {
+        CHECK_EQ(members, TOO_MANY);
+        return;
+    }
     CHECK_RANGE(members, 2, TOO_MANY - 1);
     CHECK_EQ(fd, -EINVAL);
 }
@@ -190,7 +195,54 @@ static void flexible_events_take_turns(void)
     CHECK(last.count >= 1000000 && last.running < last.enabled);
 }
 
-CONTRACTS({SOFTWARE, CASE(unclaimed_events_give_enoent)},
+static void the_page_of_an_event_that_is_off_holds_its_count(void)
+{
+    const volatile struct perf_event_mmap_page *page;
+
+    settle_on_one_cpu();
+    int fd = opened(try_open(INSTRUCTIONS(.read_format = TIMES), -1));
+    execute(1000000);
+    CHECK_OK(kernel_ioctl(fd, PERF_EVENT_IOC_DISABLE, NULL));
+    CHECK_OK(kernel_map(fd, 0, &page));
+    CHECK_EQ(page->offset, read_timed(fd).count);
+    CHECK(page->offset >= 1000000);
+}
+
+static void pages_tell_the_times_that_read_does(void)
+{
+    enum { EVENTS = 12, SLACK_NS = 20000 };
+    const volatile struct perf_event_mmap_page *pages[EVENTS];
+    int fds[EVENTS], compared = 0;
+
+    need_pages_with_times();
+    settle_on_one_cpu();
+    for (int i = 0; i < EVENTS; i++) {
+        fds[i] = opened(try_open(INSTRUCTIONS(.read_format = TIMES, .config1 = ARCH_ASKS_FOR_USER_READS * 2), -1));
+        CHECK_OK(kernel_map(fds[i], 0, &pages[i]));
+    }
+    if (!pages[0]->cap_user_time || !pages[0]->cap_user_rdpmc)
+        skip("its pages offer no times or no counts");
+    for (int round = 0; round < 5 * EVENTS; round++) {
+        const volatile struct perf_event_mmap_page *page = pages[round % EVENTS];
+        struct counts counts;
+        bool is_live;
+
+        cause_switches(round % 2);
+        execute(1000000);
+        struct timed_count before = read_timed(fds[round % EVENTS]);
+        if (!page_counts(page, page_clock(page), &counts, &is_live))
+            continue;
+        struct timed_count after = read_timed(fds[round % EVENTS]);
+        CHECK_RANGE(counts.value, before.count, after.count);
+        CHECK_RANGE(counts.enabled, before.enabled - SLACK_NS, after.enabled + SLACK_NS);
+        CHECK_RANGE(counts.running, before.running - SLACK_NS, after.running + SLACK_NS);
+        compared++;
+    }
+    CHECK(compared > EVENTS);
+}
+
+CONTRACTS({HARDWARE, CASE(the_page_of_an_event_that_is_off_holds_its_count)},
+          {HARDWARE, CASE(pages_tell_the_times_that_read_does)}, {SOFTWARE, CASE(unclaimed_events_give_enoent)},
           {ONLY_SOFTWARE, CASE(hardware_events_give_enoent_without_a_pmu)}, {SOFTWARE, CASE(bad_targets_are_refused)},
           {SOFTWARE, CASE(bad_members_are_refused)}, {SOFTWARE, CASE(the_leader_gates_its_group)},
           {SOFTWARE, CASE(switches_happen_only_in_the_kernel)},

@@ -30,4 +30,9 @@ int settle_on_one_cpu(void);
 
 pid_t ended_process(void);
 
+extern const bool is_risc_v;
+
+/* Skips the case unless pages offer counts, and times that the library trusts. */
+void need_pages_with_times(void);
+
 #endif

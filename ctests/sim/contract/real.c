@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "os/kernel.h"
+#include "arch/arch.h"
 #include "support/scenes.h"
 
 static size_t contract;
@@ -61,22 +61,27 @@ pid_t ended_process(void)
     return child;
 }
 
-static bool opens(uint32_t type, uint64_t config)
-{
-    struct perf_event_attr attr = {.type = type, .config = config, .disabled = 1, .exclude_kernel = 1};
-    int fd = kernel_open_event(&attr, 0, -1, -1, 0);
+#ifdef __riscv
+const bool is_risc_v = true;
+#else
+const bool is_risc_v = false;
+#endif
 
-    if (fd >= 0)
-        kernel_close(fd);
-    return fd >= 0;
+void need_pages_with_times(void)
+{
+    need_kernel(CAN_READ_IN_USER_SPACE);
+    if (!ARCH_USER_READS || !linux_is_at_least(5, 17))
+        skip("the library takes no times from pages here");
 }
 
 static void run_if_it_applies(void)
 {
-    enum ability ability = opens(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS) ? ONLY_SOFTWARE : NOTHING;
+    enum ability ability = kernel_can(CAN_COUNT_SOFTWARE) ? ONLY_SOFTWARE : NOTHING;
 
-    if (opens(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS))
+    if (kernel_can(CAN_OPEN_HARDWARE))
         ability = HARDWARE;
+    if (contracts[contract].machines == HARDWARE)
+        need_kernel(CAN_COUNT_HARDWARE);
     if (!(contracts[contract].machines & ability))
         skip("it is not for a machine that counts %s", ability == HARDWARE  ? "hardware events"
                                                        : ability == NOTHING ? "nothing"

@@ -53,6 +53,14 @@ pid_t ended_process(void)
     return process;
 }
 
+const bool is_risc_v = false;
+
+void need_pages_with_times(void)
+{
+    if (!sim_allow_user_reads())
+        skip("rdpmc cannot be scripted here");
+}
+
 static void boot_and_run(void)
 {
     sim_boot(machines[machine].name);
