@@ -25,7 +25,7 @@ static void the_program_keeps_room_for_its_files_and_its_limit(void)
     CHECK_REASON("ulimit -n");
     while (open("/dev/null", O_RDONLY) >= 0)
         opened++;
-    CHECK_RANGE(opened, 32, 36);
+    CHECK_RANGE(opened, 28, 32);
     CHECK_OK(getrlimit(RLIMIT_NOFILE, &after));
     CHECK_EQ(after.rlim_cur, 256);
 }

@@ -1,5 +1,6 @@
 /* Seeded sequences of nested regions, while counters are taken and given back, against a model of what happened: every
  * number in the report is exact or marked. ctests/sim/random_use.c does the same for the low-level calls. */
+#include <glob.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,6 +79,16 @@ static void check_report(const char *path, bool may_be_marked)
     json_decref(report);
 }
 
+static void find_report(const char *folder, char *path, size_t size)
+{
+    glob_t found;
+
+    snprintf(path, size, "%s/papi_hl_output/rank_*.json", folder);
+    CHECK_OK(glob(path, 0, NULL, &found));
+    snprintf(path, size, "%s", found.gl_pathv[0]);
+    globfree(&found);
+}
+
 static void check_runs(const char *events, bool is_multiplexed)
 {
     char folder[] = "/tmp/random_regions.XXXXXX", path[128];
@@ -99,7 +110,7 @@ static void check_runs(const char *events, bool is_multiplexed)
             exit(EXIT_SUCCESS);
         }
         check_child(child);
-        snprintf(path, sizeof path, "%s/papi_hl_output/rank_000000.json", folder);
+        find_report(folder, path, sizeof path);
         check_report(path, is_multiplexed || truth->was_crowded);
         CHECK_OK(remove(path));
         *strrchr(path, '/') = '\0';

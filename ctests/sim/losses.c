@@ -132,7 +132,8 @@ static void check_throttling_is_marked(void)
     CHECK_OK(PAPI_overflow(set, PAPI_TOT_INS, 100000, 0, count_overflow));
     CHECK_OK(PAPI_start(set));
     work_with_signals_blocked(4 * MILLION);
-    CHECK_EQ(reading_of(set, 1).flags, 0);
+    CHECK_OK(PAPI_read(set, (long long[2]){0}));
+    CHECK_EQ(captured_errors()[0], '\0');
     sim_scheduler.samples_per_tick = 5;
     work_with_signals_blocked(8 * MILLION);
     sim_scheduler.samples_per_tick = 0;

@@ -173,7 +173,7 @@ static void step(void)
     if (choice < 5)
         work();
     else if (choice == 5)
-        model.was_crowded |= (sim.counters_held = roll(3) ? 0 : 1 + roll(6)) > 0;
+        model.was_crowded |= (sim.counters_held = roll(2) ? 0 : 3 + roll(6)) > 0;
     else if (choice == 6)
         sim.cpu = roll(cpus);
     else if (choice == 7 || model.count == 0 || (!model.running && choice < 11))

@@ -122,7 +122,7 @@ static ALWAYS_INLINE bool evaluate_common(const struct member *member, const lon
 
 int counting_read_computed(const struct slot *slot, long long *values)
 {
-    long long natives[MAX_COMPUTED_NATIVES], value;
+    long long natives[MAX_COMPUTED_NATIVES], value = 0;
     int status = slot->computed->read(slot->counters, natives);
 
     if (UNLIKELY(status != PAPI_OK))
