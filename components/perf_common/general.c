@@ -10,7 +10,7 @@
 #include "components/perf_common/periods.h"
 #include "values/reading.h"
 
-enum { AT_A_TIME = 16, FAIR_SAMPLE_NS = 500000 };
+enum { AT_A_TIME = 16, FAIR_SAMPLE_NS = 500000, BETWEEN_READS_NS = 5000 };
 
 enum source {
     FROM_KERNEL,
@@ -136,10 +136,18 @@ static long long made_up_ns(const struct conversion *conversion, const struct re
     return 1 + (long long)scale_count((uint64_t)conversion->carried_ns - 1, (uint64_t)sum->running_ns, FAIR_SAMPLE_NS);
 }
 
+/* The groups of two kinds of core are read one after the other, so their times never quite add up. That is no reason
+ * to call a count an estimate, unless the program expects estimates anyway. */
+static long long slack_ns(const struct perf_counters *set, const struct conversion *conversion, long long wanted_ns)
+{
+    if (!conversion->spans_kinds || set->multiplexed)
+        return 0;
+    return wanted_ns / 200 + (wanted_ns / 2 < BETWEEN_READS_NS ? (wanted_ns + 1) / 2 : BETWEEN_READS_NS);
+}
+
 static struct reading reading_of(const struct pass *pass, struct conversion *conversion, struct reading sum)
 {
-    /* The groups of two kinds of core are started and read at slightly different times. */
-    long long slack = conversion->spans_kinds ? sum.wanted_ns / 200 : 0, made_up = made_up_ns(conversion, &sum);
+    long long slack = slack_ns(pass->set, conversion, sum.wanted_ns), made_up = made_up_ns(conversion, &sum);
 
     if (pass->awaits_exec)
         return (struct reading){.flags = PAPIX_READING_UNFOLLOWED};

@@ -105,6 +105,8 @@ static void judge(const long long *values, const double *coverage)
                           : model.multiplexed || model.inherited ? 100
                                                                  : 0;
 
+        /* Inherited groups of two kinds of core cannot be read at one instant, which hides the smallest losses. */
+        slack += model.inherited && cpus > 2 && model.was_crowded ? model.truth[i] / 100 + IDLE_NS : 0;
         CHECK(coverage[i] == 1 || has_cause);
         if (coverage[i] == 1)
             CHECK_RANGE(values[i] - model.written[i], model.truth[i] - slack, model.truth[i] + slack);

@@ -26,7 +26,8 @@ struct slot {
     const struct counter_calls *computed;
 };
 
-/* Entries past the last stay NULL: a bound of 2^16 is an instruction cheaper than 2^16 - 1, and the size is whole pages. */
+/* Entries past the last stay NULL: a bound of 2^16 is an instruction cheaper than 2^16 - 1, and the size is whole
+ * pages. */
 extern struct slot *_Atomic slots[MAX_SETS + 1024] __attribute__((visibility("hidden")));
 
 static inline void slot_close_routes(struct slot *slot)
