@@ -134,6 +134,7 @@ a_real_program_agrees_with_perf() {
         "$python" -c 'import json
 for i in range(12): sorted(json.loads(json.dumps({str(k): [k, k / 3] for k in range(30000)})).items(), key=str)'
     perf report -i perf.data --stdio --no-demangle --sort dso,sym -t "$(printf '\t')" 2>/dev/null >theirs
+    [ "$(grep -v '^#' theirs | head -n 10 | grep -c ' 0x')" = 0 ] || skip "this Python has no symbol table"
     run_ok papi_report --json --no-inline p.prof
     "$python" - "$out" theirs >compared <<'P' || fail "$(cat compared)"
 import collections, json, sys

@@ -98,11 +98,14 @@ static bool take_part(struct reader *reader, enum kind kind, char *rest)
             return false;
         if (other == KINDS || !key[i])
             continue;
-        if (!reader->parts[other] || key[i] > (uint32_t)reader->counts[other])
+
+        const struct known_part *parts = reader->parts[other];
+
+        if (!parts || key[i] > (uint32_t)reader->counts[other])
             return false;
         if (other == kind)
-            depth += reader->parts[other][key[i] - 1].depth;
-        key[i] = reader->parts[other][key[i] - 1].number;
+            depth += parts[key[i] - 1].depth;
+        key[i] = parts[key[i] - 1].number;
     }
     for (int i = 0; i < layout->sums; i++)
         if (!starts_number(rest) || (sums[i] = strtod(rest, &rest)) > 1e60)
