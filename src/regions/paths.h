@@ -9,7 +9,7 @@
 
 #include "regions/record.h"
 
-extern _Atomic(struct region_path *) region_main_place;
+extern _Atomic(struct region_path *) region_main_place __attribute__((visibility("hidden")));
 
 /* Makes the root, which is never measured. */
 bool region_paths_create(struct region_record *record);

@@ -44,7 +44,7 @@ struct region_process {
 
 extern _Atomic(struct region_process *) region_process; /* NULL before the first region, also in a forked child */
 extern _Thread_local struct region_thread *region_this_thread;
-extern atomic_int region_is_paused;
+extern atomic_int region_is_paused __attribute__((visibility("hidden"))); /* which spares a load */
 
 /* Gives the calling thread's record, or NULL if it takes region_enter_slowly to get it. */
 static ALWAYS_INLINE struct region_thread *region_enter(void)
