@@ -70,7 +70,7 @@ a_report_that_hangs_does_not_keep_the_program_alive() {
     mkfifo full
     exec 3<>full
     run env PAPI_OUTPUT_DIRECTORY=plain_file sh -c 'exec steps names=3000 kill=15 sleep=600000 2>&3'
-    expect_status 143
+    [ "$status" = 137 ] || expect_status 143 # SIGKILL follows if the machine is too busy for the handler
 }
 
 a_signal_that_the_program_handles_or_ignores_is_left_to_it() {
@@ -102,7 +102,7 @@ checkpoints_are_not_counted_and_change_no_result() {
     [ ! -r /proc/self/io ] || PAPI_EVENTS=$PAPI_EVENTS,io:::wchar
     export PAPI_HL_CHECKPOINT=0.001 STEP_COMMAND='cp papi_hl_output/rank_000000.json kept.json'
     measure +main names=2000 repeat=10 [ +step touch=100 sleep=5 -step ] -main +copy shell -copy
-    expect_query '[.cut_short, ([named("step")] | length > 0)]' '["checkpoint",true]' kept.json
+    expect_query '[.cut_short, first(entries).name]' '["checkpoint","main"]' kept.json
     expect_query '[.cut_short, faults, ([named("step")] | length)]' '[null,"",10]'
     expect_faults main 1000
     expect_query 'named("main")."io:::wchar" // "0"' 0

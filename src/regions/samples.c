@@ -98,8 +98,11 @@ static void renew_plan(struct region_samples *samples)
     if (atomic_exchange(&is_being_renewed, true))
         return;
     samples->plan = region_plan;
-    if (awaited_event_has_come(samples) && (renewed = region_plan_renew(region_plan, samples->columns, samples->width)))
-        samples->plan = region_plan = renewed;
+    renewed = awaited_event_has_come(samples) ? region_plan_renew(region_plan, samples->columns, samples->width) : NULL;
+    if (renewed) {
+        region_plan = renewed;
+        samples->plan = renewed;
+    }
     is_being_renewed = false;
 }
 

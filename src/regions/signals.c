@@ -15,7 +15,7 @@ enum {
     THREAD_WAIT_MS = 200,
     RANKS_WAIT_MS = 900,
     SAMPLING_UNTIL_MS = 950,
-    DEATH_MS = 1900,
+    DEATH_MS = 1800,
     KILL_MS = 2000
 };
 enum { MILLISECOND = 1000000 };
