@@ -35,10 +35,10 @@ _row() {
 _check() {
     _write_all "$1" "$2"
     for source in hand perf likwid; do
-        run_ok papi_stat --csv -o - --metrics $source/metrics.txt -M mix -- true
+        run_ok papi_stat --csv -o - --metrics "$source/metrics.txt" -M mix -- true
         _expect_mix "$(_row "$1")" "$(_row "$2")" "$(_row mix)"
         rm -rf papi_hl_output
-        run_ok env PAPI_METRICS_FILE=$source/metrics.txt steps +work touch=100 -work
+        run_ok env PAPI_METRICS_FILE="$source/metrics.txt" steps +work touch=100 -work
         run_ok papi_report --csv
         _expect_mix "$(_column "$1")" "$(_column "$2")" "$(_column mix)"
     done

@@ -67,10 +67,12 @@ static struct estimate estimate_of_double(double value)
 
 static struct estimate estimate_of_step(struct step step, const struct inputs *inputs)
 {
-    if (step.operation == PUSH_TERM && !inputs->positions)
-        return estimate_of_double(inputs->doubles[step.operand]);
-    long long bits = value_of(step, inputs->values, inputs->positions, inputs->max_hz);
-    int number = step.operation == PUSH_TERM && inputs->numbers ? inputs->numbers[step.operand] : PAPI_DATATYPE_INT64;
+    if (step.operation != PUSH_TERM)
+        return estimate_of(step.operation == PUSH_NUMBER ? step.operand : inputs->max_hz);
+    if (!inputs->positions)
+        return estimate_of_double(inputs->doubles ? inputs->doubles[step.operand] : NAN);
+    long long bits = inputs->values[inputs->positions[step.operand]];
+    int number = inputs->numbers ? inputs->numbers[step.operand] : PAPI_DATATYPE_INT64;
     return number == PAPI_DATATYPE_INT64 ? estimate_of(bits) : estimate_of_double(number_to_double(bits, number));
 }
 

@@ -14,7 +14,14 @@
 
 #define DEFAULT_OUTPUT "roofline.json"
 
-enum { MOST_LEVELS = 4, MOST_CACHES = 10, LEAST_MEMORY_MIB = 512, TIMES_THE_CACHE = 8 };
+enum {
+    MOST_LEVELS = 4,
+    MOST_CACHES = 10,
+    LEAST_MEMORY_MIB = 512,
+    TIMES_THE_CACHE = 8,
+    MOST_PASSES = 6,
+    SECONDS_A_PASS = 4
+};
 
 static const char *output;
 static int seconds = 24, memory_mib;
@@ -37,7 +44,8 @@ static const struct command command = {
 
 static int cpus[MAX_CPUS];
 static struct ceilings ceilings;
-static bool was_disturbed;
+static bool was_disturbed[MAX_CEILINGS];
+static int pass, passes;
 
 static int find_cpus(void)
 {
@@ -95,9 +103,11 @@ static void measure(enum ceiling_kind kind, const char *name, struct trial trial
     progress("Measuring %s on %d of the CPUs", name, trial.thread_count);
     trial.bytes = bytes < KERNEL_BLOCK ? KERNEL_BLOCK : (size_t)(bytes / KERNEL_BLOCK) * KERNEL_BLOCK;
     struct outcome outcome = run_trial(&trial);
+    if (pass > 0 && outcome.rate <= ceiling->value)
+        return;
     *ceiling = (struct ceiling){.kind = kind, .threads = trial.thread_count, .value = outcome.rate};
     snprintf(ceiling->name, sizeof ceiling->name, "%s", name);
-    was_disturbed |= outcome.was_disturbed;
+    was_disturbed[ceiling - ceilings.items] = outcome.was_disturbed;
 }
 
 static void measure_all(const struct kernels *kernels, int threads, double time)
@@ -123,8 +133,14 @@ static void measure_all(const struct kernels *kernels, int threads, double time)
         measure(CEILING_BANDWIDTH, name, trial, shares[level] / 2 + (shares[level] < 4 * below ? below : 0));
         below = shares[level];
     }
-    if (below <= 0 && threads == 1)
+    if (below <= 0 && threads == 1 && pass == 0)
         notice("the kernel does not give the caches' sizes, so only memory is measured");
+    /* Its data takes long to set up, and its speed depends little on the clock. */
+    if (pass > 0) {
+        ceilings.count++;
+        return;
+    }
+    trial.seconds *= passes;
     measure(CEILING_BANDWIDTH, "memory", trial, memory_for_each(threads, below));
 }
 
@@ -169,13 +185,17 @@ int main(int argc, char **argv)
     json_prepare(NULL);
     check_output();
     machine_cpu(&cpu);
-    ceilings.count = 0;
     snprintf(ceilings.cpu, sizeof ceilings.cpu, "%s", cpu.name);
     snprintf(ceilings.instructions, sizeof ceilings.instructions, "%s", kernels->instructions);
     int threads = find_cpus();
-    measure_all(kernels, 1, seconds / 2.0);
-    if (threads > 1)
-        measure_all(kernels, threads, seconds / 2.0);
+    /* The clock rate comes and goes, so each ceiling is tried at several times. */
+    passes = seconds / SECONDS_A_PASS < MOST_PASSES ? 1 + seconds / SECONDS_A_PASS : MOST_PASSES;
+    for (pass = 0; pass < passes; pass++) {
+        ceilings.count = 0;
+        measure_all(kernels, 1, seconds / 2.0 / passes);
+        if (threads > 1)
+            measure_all(kernels, threads, seconds / 2.0 / passes);
+    }
     progress_clear();
     FILE *stream = fopen(output, "we");
     if (stream)
@@ -186,7 +206,7 @@ int main(int argc, char **argv)
     print_table(threads);
     if (saved)
         printf("\nSaved in %s\n", output);
-    if (was_disturbed)
+    if (memchr(was_disturbed, true, sizeof was_disturbed))
         notice("other programs kept the CPUs busy, so some ceilings are too low; measure on an idle machine");
     return command_finish(saved ? 0 : EXIT_FAILURE);
 }
