@@ -138,6 +138,12 @@ a_signal_to_the_parent_reports_its_ended_workers() {
     expect_query 'entries.name' child "$(find papi_hl_output -name 'rank_000000_*.json')"
 }
 
+a_worker_that_its_parent_ends_is_cut_short_only_in_a_region() {
+    measure dismissed [ +idle -idle ] dismissed [ +busy ]
+    find papi_hl_output -type f -exec cat {} + >children
+    expect_equal "$(query '[entries.name, .cut_short]' children | sort | xargs)" '[busy,SIGTERM] [idle,null]'
+}
+
 run_cases the_exit_status_is_kept a_fatal_signal_leaves_the_report_and_still_kills \
     an_open_region_keeps_the_counts_of_other_components \
     a_signal_in_the_middle_of_a_call_loses_no_total a_signal_inside_malloc_leaves_the_report \
@@ -145,4 +151,4 @@ run_cases the_exit_status_is_kept a_fatal_signal_leaves_the_report_and_still_kil
     a_later_handler_may_chain_to_ours papi_hl_signals_0_takes_no_signal a_checkpoint_survives_sigkill \
     checkpoints_are_not_counted_and_change_no_result papi_hl_flush_writes_although_no_region_ends \
     the_flushing_thread_keeps_no_program_alive forked_workers_that_skip_exit_are_reported \
-    a_signal_to_the_parent_reports_its_ended_workers
+    a_signal_to_the_parent_reports_its_ended_workers a_worker_that_its_parent_ends_is_cut_short_only_in_a_region

@@ -2,7 +2,8 @@
  *
  *   +NAME -NAME ?NAME   begin, end, read; the name NULL is a null pointer. Names pass through one reused buffer
  *   =CODE               after a call: it must give this, not PAPI_OK
- *   WORD[=N] [ STEPS ]  repeat=N, threads=N (four at a time), background, fork, atexit
+ *   WORD[=N] [ STEPS ]  repeat=N, threads=N (four at a time), background, fork, atexit,
+ *                       dismissed (a child that then gets SIGTERM)
  *   WORD[=N]            see actions[] */
 #include <locale.h>
 #include <pthread.h>
@@ -331,6 +332,26 @@ static void run_child(char **steps)
     CHECK_EQ(status, 0);
 }
 
+static void run_and_dismiss_child(char **steps)
+{
+    int done[2], status;
+    char byte = 0;
+    pid_t child;
+
+    CHECK_OK(pipe(done));
+    if ((child = fork()) == 0) {
+        run_steps(steps, true);
+        CHECK_EQ(write(done[1], &byte, 1), 1);
+        pause();
+    }
+    close(done[1]);
+    CHECK_EQ(read(done[0], &byte, 1), 1);
+    close(done[0]);
+    CHECK_OK(kill(child, SIGTERM));
+    CHECK_EQ(waitpid(child, &status, 0), child);
+    CHECK_EQ(status, SIGTERM);
+}
+
 static void run_at_exit(void)
 {
     run_steps(at_exit_steps, true);
@@ -347,6 +368,8 @@ static void run_block(const char *step, long long number, char **steps)
         CHECK_OK(pthread_detach(thread));
     } else if (is_word(step, "fork")) {
         run_child(steps);
+    } else if (is_word(step, "dismissed")) {
+        run_and_dismiss_child(steps);
     } else if (is_word(step, "atexit")) {
         at_exit_steps = steps;
         CHECK_OK(atexit(run_at_exit));

@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154
 # What the tests of regions share. steps.c explains the words that `steps` takes.
 set -f
 PATH=$TALLY_BUILD/obj/ctests/regions:$PATH

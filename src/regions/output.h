@@ -11,7 +11,7 @@ void region_output_claim(void);
 /* Each of these also writes the reports of relatives that have ended without one. */
 void region_output_checkpoint(void);
 void region_output_at_exit(int exit_status);
-void region_output_at_signal(const char *name); /* safe in its handler */
+void region_output_at_signal(const char *name); /* safe in its handler. With NULL, it is not cut short */
 
 /* Whether this process is to look for such relatives. */
 void region_output_note_fork(bool is_parent);

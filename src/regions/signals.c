@@ -30,6 +30,7 @@ static _Atomic(const struct fatal_signal *) caught;
 static atomic_llong caught_at_ns;
 static atomic_int stage, timer = -1;
 static atomic_uintptr_t writer;
+static atomic_bool came_from_parent;
 
 static long long elapsed_ms(void)
 {
@@ -99,10 +100,19 @@ static void wait_for_other_ranks(const struct launch *launch)
         nap();
 }
 
+/* That is how a pool, such as Python's, sends its workers home when they have nothing left to do. */
+static bool is_idle_worker_dismissed(const struct region_process *process)
+{
+    for (const struct region_thread *thread = process->threads; thread; thread = thread->next)
+        if (thread->record.open->parent)
+            return false;
+    return process->launch.is_forked && caught->number == SIGTERM && came_from_parent;
+}
+
 static void write_and_die(void)
 {
     writer = arch_thread();
-    region_output_at_signal(caught->name);
+    region_output_at_signal(is_idle_worker_dismissed(region_process) ? NULL : caught->name);
     wait_for_other_ranks(&region_process->launch);
     die_of(caught->number);
 }
@@ -164,13 +174,22 @@ static bool is_ours(int number)
     return sigaction(number, NULL, &action) == 0 && action.sa_sigaction == on_signal;
 }
 
+/* There is no info if the program has put this handler back with signal(). */
+static bool was_sent_by_parent(int number, const siginfo_t *info)
+{
+    struct sigaction action;
+
+    return sigaction(number, NULL, &action) == 0 && (action.sa_flags & SA_SIGINFO) && info &&
+           info->si_code == SI_USER && info->si_pid == getppid();
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     const struct region_process *process = region_process;
     const struct fatal_signal *fatal = fatal_signals, *none = NULL;
     int saved = errno;
 
-    (void)info, (void)context;
+    (void)context;
     while (fatal->number && fatal->number != number)
         fatal++;
     /* Otherwise a handler of the program's has called this one, and decides what follows. */
@@ -179,9 +198,11 @@ static void on_signal(int number, siginfo_t *info, void *context)
             die_of(number);
         } else {
             if (atomic_compare_exchange_strong(&caught, &none, fatal)) {
+                came_from_parent = was_sent_by_parent(number, info);
                 caught_at_ns = clock_nanoseconds(CLOCK_MONOTONIC);
                 set_timer(make_timer(SIGKILL), KILL_MS, 0); /* no handler runs in a thread that waits for a disk */
-                set_timer(timer = make_timer(number), RETRY_MS, RETRY_MS);
+                timer = make_timer(number);
+                set_timer(timer, RETRY_MS, RETRY_MS);
             }
             go_on_dying();
         }
