@@ -84,7 +84,8 @@ has_rows_of_threads_while_others_come_and_go() {
     sh order work
     sh order churn
     run_ok papi_stat --csv -o report -e $faults --per-thread -p "$daemon" -- sh order work
-    expect_equal "$(rows report $faults count | tr ' ' '\n' | grep -c '^10[0-9]$' | sed 's/71/70/')" 70
+    # The thread that starts the others may have as many faults by chance.
+    expect_range "$(rows report $faults count | tr ' ' '\n' | grep -c '^10[0-9]$')" 70 71
     expect_rows_add_up report $faults
 }
 
