@@ -247,6 +247,7 @@ a_set_uid_program_is_not_zero() {
 }
 
 a_set_uid_child_lowers_the_coverage() {
+    skip_under_tsan 'starts a thread in the forked child, whose children the library then does not watch'
     need_software_events
     need_root
     cp "$(command -v workload)" privileged
