@@ -106,28 +106,16 @@ int library_check(int code, const char *action)
     return code;
 }
 
-/* The library would print the first fault of an event file, and the command is about to print them all. */
-static int init_silently(void)
-{
-    const char *setting = getenv("PAPI_VERBOSE");
-    char *saved = setting ? allocated(strdup(setting)) : NULL;
-
-    setenv("PAPI_VERBOSE", "0", 1);
-    int status = PAPI_library_init(PAPI_VER_CURRENT);
-    if (saved)
-        setenv("PAPI_VERBOSE", saved, 1);
-    else
-        unsetenv("PAPI_VERBOSE");
-    free(saved);
-    return status;
-}
-
 void library_start(void)
 {
     const char *forced = getenv("LIBPFM_FORCE_PMU");
 
-    library_check(init_silently(), "start the library");
-    for (const char *fault = PAPIX_last_error(); *fault; fault += strspn(fault, "\n")) {
+    library_check(PAPI_library_init(PAPI_VER_CURRENT), "start the library");
+    const char *fault = PAPIX_last_error(), *verbosity = getenv("PAPI_VERBOSE");
+    /* The library has printed the first itself, unless it was told to be silent. */
+    if (!verbosity || strcmp(verbosity, "0") != 0)
+        fault += strcspn(fault, "\n");
+    while (*(fault += strspn(fault, "\n"))) {
         int length = (int)strcspn(fault, "\n");
 
         notice("%.*s", length, fault);
