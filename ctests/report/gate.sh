@@ -13,6 +13,7 @@ gate() {
 
 judges_elapsed_time() {
     simple one.json 800 1
+    # shellcheck disable=SC2016
     simple six.json 200 1 '.threads."0" as $thread | .threads = ([range(6) | {key: tostring, value: $thread}] | from_entries)'
     gate 0 one.json six.json
     gate 3 six.json one.json

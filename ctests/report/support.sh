@@ -1,5 +1,5 @@
-# shellcheck shell=sh
-# What the tests of papi_report share.
+# shellcheck shell=sh disable=SC2154
+# What the tests of papi_report share. It follows check.sh.
 samples=$TALLY_SOURCE/ctests/regions/samples
 sample=$samples/version-2.json
 unset COLUMNS

@@ -50,6 +50,7 @@ text_fits_the_terminal() {
 
 names_cannot_drive_a_terminal() {
     need script
+    # shellcheck disable=SC2016
     variant a.json '"\u001b[2J\u009b2J" as $bad | .threads."0".regions."0".name = $bad | .notes = [$bad] | .host = $bad |
         .uncounted_events = {($bad): {}}'
     for flags in '' --csv '--csv --raw' --json --trace --html '-e typo' '--diff a.json --fail-above 1'; do

@@ -38,7 +38,7 @@ static struct value term_value(struct terms terms, size_t index)
 {
     if (index == NO_QUANTITY)
         return NO_VALUE;
-    return terms.share ? stored_value(terms.run, terms.share, index) : terms.region->figures[index].total;
+    return terms.region ? terms.region->figures[index].total : stored_value(terms.run, terms.share, index);
 }
 
 /* An event file's formula keeps its 64-bit result. A ratio of lower bounds is no bound, only an estimate. */

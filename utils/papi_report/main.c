@@ -122,20 +122,20 @@ static _Noreturn void die_of_unknown_name(const struct run *run, const char *nam
     die("the reports have no event '%s'; choose from %s", name, names);
 }
 
-/* Each name must be in one of the two lists of runs. */
-static void check_name(const char *name, const struct run *runs, const struct run *others)
+static bool any_has(const struct run *runs, const char *name)
 {
-    for (int list = 0; list < 2; list++)
-        for (const struct run *run = list ? others : runs; run; run = run->next)
-            if (run_quantity(run, name) != NO_QUANTITY)
-                return;
-    die_of_unknown_name(runs, name);
+    for (const struct run *run = runs; run; run = run->next)
+        if (run_quantity(run, name) != NO_QUANTITY)
+            return true;
+    return false;
 }
 
+/* Each name must be in one of the two lists of runs. */
 static void check_events(const struct run *runs, const struct run *others)
 {
     for (size_t i = 0; i < options.events.count; i++)
-        check_name(options.events.names[i], runs, others);
+        if (!any_has(runs, options.events.names[i]) && !any_has(others, options.events.names[i]))
+            die_of_unknown_name(runs, options.events.names[i]);
 }
 
 static void arrange(struct run *run)
@@ -169,7 +169,7 @@ static void show_raw_rows(char *const *paths, size_t count)
 {
     struct run *runs = loaded(load_runs(paths, count, &loading));
 
-    check_events(runs, NULL);
+    check_events(runs, runs);
     runs_write_raw_csv(stdout, runs, options.events);
     for (const struct run *run = runs; run; run = run->next)
         run_tell_notes(run);
@@ -182,7 +182,7 @@ static void show_run(char *const *paths, size_t count)
     struct ceilings ceilings;
     struct page page;
 
-    check_events(run, NULL);
+    check_events(run, run);
     arrange(run);
     if (options.roofline && ceilings_load(&ceilings, options.roofline) < 0)
         die("%s", error_text());

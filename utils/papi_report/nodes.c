@@ -70,9 +70,9 @@ static size_t node_for(struct summing *summing, const struct entry *entry, size_
 {
     struct thread *thread = summing->thread;
     long long under = parent == NO_NODE ? entry_above(summing, entry) : -1;
-    size_t index = summing->tallies ? summing->tallies[summing->last_node].successor : 0;
+    size_t index = summing->tallies[summing->last_node].successor;
     size_t row_size = summing->report->column_count * sizeof(struct sum);
-    const struct node *guess = summing->tallies ? &thread->nodes[index] : NULL;
+    const struct node *guess = index < thread->node_count ? &thread->nodes[index] : NULL;
     char key[64];
 
     if (guess && guess->name == entry->name && guess->parent == parent && guess->under == under) /* as in a loop */
@@ -198,7 +198,8 @@ static void remember_main_entries(const struct summing *summing)
 void sum_entries(struct thread *thread, struct entries *entries, struct report *report, struct walk *walk,
                  struct read_options *options)
 {
-    struct summing summing = {thread, entries, report, options, NULL, NULL, 0, json_object()};
+    struct summing summing = {thread, entries, report,       options, array_of(1, sizeof(struct tally)),
+                              NULL,   0,       json_object()};
 
     for (size_t i = 0; i < entries->count && !walk_failed(walk); i++) {
         struct entry *entry = &entries->entries[i];
@@ -217,7 +218,7 @@ void sum_entries(struct thread *thread, struct entries *entries, struct report *
     if (thread->number == 0 && !report->main_entries && !walk_failed(walk))
         remember_main_entries(&summing);
     thread->values = array_of(thread->node_count * report->column_count, sizeof *thread->values);
-    for (size_t i = 0; summing.tallies && i < thread->node_count; i++) {
+    for (size_t i = 0; summing.sums && i < thread->node_count; i++) {
         thread->nodes[i].values = thread->values + i * report->column_count;
         finish_node(&thread->nodes[i], &summing.tallies[i], sums_of(&summing, i), report);
     }

@@ -316,6 +316,7 @@ void write_papi_style(FILE *stream, const char *form, char *const *paths, size_t
         die("PAPI's layout is for one run, and here are %zu; name one, such as %s", run_count(run), run->path);
     styler.document = json_object();
     styler.indexes = json_object();
+    styler.series = array_of(1, sizeof *styler.series);
     for (size_t i = 0; i < run->process_count; i++)
         take_file(&styler, &run->processes[i]);
     for (size_t id = 1; !is_detail && id < run->region_count; id++)
