@@ -32,7 +32,8 @@ static int earliest_then_longest(const void *left, const void *right)
     return a->begin != b->begin ? (a->begin > b->begin) - (a->begin < b->begin) : (a->end < b->end) - (a->end > b->end);
 }
 
-/* Of a call that overlaps earlier ones only the end counts, in proportion to its length: that part is an estimate. */
+/* Of a call that overlaps earlier ones only the end counts, in proportion to its length. What is in doubt
+ * is the shorter of its two parts. */
 static struct watch sweep(const struct stretch *stretches, size_t count, bool floating)
 {
     long double until = -INFINITY, counted_until = -INFINITY, nsec = 0, prorated_nsec = 0;
@@ -47,9 +48,9 @@ static struct watch sweep(const struct stretch *stretches, size_t count, bool fl
         until = fmaxl(until, stretch->end);
         if (!is_counted(value) || (fresh <= 0 && stretch->begin < counted_until))
             continue;
-        if (fresh < length) {
+        if (fresh < length && value.number != 0) {
             value.number *= fresh / length;
-            prorated_nsec += fresh;
+            prorated_nsec += fminl(fresh, length - fresh);
         }
         sum_add(&sum, value, (double)fresh);
         counted_until = fmaxl(counted_until, stretch->end);
