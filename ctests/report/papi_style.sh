@@ -2,6 +2,7 @@
 # papi_hl_output_writer.py.
 . "$(dirname "$0")/../support/check.sh"
 . "$(dirname "$0")/support.sh"
+PATH=$TALLY_SOURCE/utils/papi_report:$PATH
 
 # expect_written FILE FILTER EXPECTED FLAG...
 expect_written() {
