@@ -127,7 +127,8 @@ static void read_threads(struct report *report, struct walk *walk, struct read_o
     unsigned long long values = 0;
     struct walk_level threads;
 
-    if (!read_counts(report, walk) || !walk_enter(walk, '{', &threads))
+    read_counts(report, walk); /* so that a newer format is refused as such */
+    if (!walk_enter(walk, '{', &threads))
         walk_fail(walk, "\"threads\" is not an object");
     while (walk_next(walk, &threads)) {
         struct thread *thread;
