@@ -330,6 +330,27 @@ a_setting_that_cannot_take_effect_is_named() {
     expect_faults work 100
 }
 
+an_event_that_is_registered_late_counts_from_the_next_begin() {
+    need jq
+    need_software_events
+    export PAPI_EVENTS=sde:::late::faults,perf::PAGE-FAULTS,sde:::late::never STEP_COMMAND='touch registered'
+    run_ok stand_in_steps +main touch=2000 +early -early shell +late touch=1000 -late threads=1 [ +other -other ] -main
+    expect_equal "$(grep -c . "$err") $(query '.uncounted_events | keys[]')" '1 sde:::late::never'
+    expect_range "$(query 'named("late")."sde:::late::faults"')" 1000 1900
+    expect_range "$(query 'named("main")."perf::PAGE-FAULTS"')" 3000 9000
+    expect_query '[.threads[] | .coverage."1"[]?, .lower_bounds]' '["0",{"0":{"sde:::late::faults":"interrupted"}},null]'
+}
+
+a_floating_point_event_keeps_its_fractions() {
+    need jq
+    need_software_events
+    need_plain_build
+    run_ok env IN_EIGHTHS=1 PAPI_HL_CALLS=0 stand_in_steps +warm touch=1 -warm +a touch=5 -a +a touch=9 -a
+    expect_query '[.event_definitions[].number, named("a")."perf::PAGE-FAULTS"]' '["floating","2"]'
+    expect_query '.threads."0" | [.fractions."1"[], .extremes."1"."perf::PAGE-FAULTS"[]] | map(tonumber * 8) |
+        [.[0] == .[1] + .[2], .[1] >= 5, .[1] < 9, .[2] >= 9]' '[true,true,true,true]'
+}
+
 a_trace_keeps_each_call() {
     export PAPI_HL_TRACE=1 PAPI_HL_CALLS=0
     measure +outer +inner touch=1000 -inner +inner touch=2000 -inner -outer +open
@@ -388,5 +409,6 @@ run_cases writes_papis_layout_and_nothing_else measures_time defaults_to_events_
     a_signal_handler_may_exit_in_the_middle_of_a_call closed_descriptors_give_no_count_until_the_next_begin \
     an_event_tied_to_a_cpu_is_never_extrapolated one_line_names_the_events_that_lack_a_pmu papi_events_takes_512_events \
     a_group_adds_its_events_and_the_report_keeps_the_definitions a_setting_that_cannot_take_effect_is_named \
+    an_event_that_is_registered_late_counts_from_the_next_begin a_floating_point_event_keeps_its_fractions \
     a_trace_keeps_each_call a_full_trace_drops_calls_but_no_total \
     the_programs_locale_changes_nothing prints_only_when_asked

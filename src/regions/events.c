@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "definitions/text_file.h"
 #include "metrics/metrics.h"
@@ -72,12 +71,6 @@ static void refuse(struct choice *choice, const char *name)
     choice->lacks_memory |= !*link;
 }
 
-static struct event_type type_as_asked(struct event_type type, int asked_kind)
-{
-    type.kind = asked_kind == NATURAL_KIND ? type.kind : (PAPIX_kind_t)asked_kind;
-    return type;
-}
-
 static struct region_column *add_column(struct choice *choice, const char *name, int counter, int asked_kind)
 {
     struct region_column *column = &choice->columns[choice->events->column_count];
@@ -87,7 +80,7 @@ static struct region_column *add_column(struct choice *choice, const char *name,
     column->key = key_for(name);
     column->asked_kind = asked_kind;
     if (counter >= 0)
-        column->type = type_as_asked(choice->plan.counters[counter].type, asked_kind);
+        region_column_set_type(column, choice->plan.counters[counter].type);
     return column;
 }
 
@@ -311,48 +304,6 @@ static void add_if_none(struct choice *choice, const char *const *names)
         add_event(choice, keep(choice, *names), NATURAL_KIND, false);
 }
 
-/* Whether reading it runs a vendor's or the program's code, which may allocate or take locks. */
-static bool runs_foreign_code(const struct region_column *column)
-{
-    static const char *const components[] = {"nvml", "rocm_smi", "vmware", "sde"};
-
-    for (size_t i = 0; i < sizeof components / sizeof *components; i++)
-        if (strcmp(column->type.component_name, components[i]) == 0)
-            return true;
-    return column->awaited || strcasecmp(column->name, "energy:::gpu") == 0;
-}
-
-/* Takes over `measure`. */
-static struct region_plan *make_plan(struct measure_plan *measure, const struct region_column *columns,
-                                     const int *counters, int count)
-{
-    struct region_plan *plan = calloc(1, sizeof *plan + (size_t)count * sizeof *plan->sources);
-
-    plan_finish(measure);
-    if (!plan) {
-        plan_destroy(measure);
-        return NULL;
-    }
-    plan->measure = *measure;
-    plan->is_plain = count > 0 && count == measure->counter_count;
-    for (int i = 0; i < count; i++) {
-        const struct event_type *type = &columns[i].type;
-
-        plan->sources[i] = (struct column_source){counters[i], *type};
-        plan->awaits |= counters[i] == COUNTER_AWAITED;
-        plan->is_plain &= counters[i] == i && type->kind == PAPIX_KIND_TOTAL && type->number != PAPI_DATATYPE_FP64 &&
-                          !runs_foreign_code(&columns[i]);
-    }
-    return plan;
-}
-
-void region_plan_free(struct region_plan *plan)
-{
-    if (plan)
-        plan_destroy(&plan->measure);
-    free(plan);
-}
-
 int region_events_choose(struct region_events *events, enum fitting fitting, enum place_kind place,
                          struct region_plan **plan)
 {
@@ -371,11 +322,11 @@ int region_events_choose(struct region_events *events, enum fitting fitting, enu
     add_if_none(choice, software_defaults);
     events->why_none = events->column_count == 0 ? keep(choice, error_text()) : NULL;
     for (int i = 0; i < events->column_count; i++)
-        events->runs_foreign_code |= runs_foreign_code(&choice->columns[i]);
+        events->runs_foreign_code |= region_column_runs_foreign_code(&choice->columns[i]);
     size = (size_t)events->column_count * sizeof *events->columns;
     if ((events->columns = region_memory_for_settings(size)))
         memcpy(events->columns, choice->columns, size);
-    *plan = make_plan(&choice->plan, choice->columns, choice->counters, events->column_count);
+    *plan = region_plan_make(&choice->plan, choice->columns, choice->counters, events->column_count);
     succeeded = *plan && events->columns && !choice->lacks_memory;
     free(choice);
     if (!succeeded)
@@ -414,54 +365,4 @@ void region_events_announce(const struct region_events *events)
         region_warn("regions measure only time: %s", events->why_none);
     for (int i = 0; i < events->column_count; i++)
         region_say("Info", "counting %s", events->columns[i].name);
-}
-
-void region_column_failed(struct region_column *column, const char *reason)
-{
-    if (atomic_exchange(&column->has_failed, true))
-        return;
-    column->error = region_memory_for_text(reason, strlen(reason));
-    region_warn_not_counted(column->name, reason);
-}
-
-bool region_plan_is_outdated(const struct region_plan *plan, const struct region_column *columns, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (plan->sources[i].counter == COUNTER_AWAITED && PAPI_query_named_event(columns[i].name) == PAPI_OK)
-            return true;
-    return false;
-}
-
-static int plan_again(struct measure_plan *measure, struct region_column *column, int old_counter)
-{
-    int index;
-
-    if (old_counter == COUNTER_REFUSED ||
-        (old_counter == COUNTER_AWAITED && PAPI_query_named_event(column->name) != PAPI_OK))
-        return old_counter;
-    if ((index = plan_add(measure, column->name)) < 0) {
-        region_column_failed(column, error_text());
-        return COUNTER_REFUSED;
-    }
-    if (old_counter == COUNTER_AWAITED) {
-        column->type = type_as_asked(measure->events[index].type, column->asked_kind);
-        column->awaited = NULL;
-    }
-    return measure->events[index].counters[0];
-}
-
-struct region_plan *region_plan_renew(struct region_plan *old, struct region_column *columns, int count)
-{
-    struct measure_plan measure = {.fitting = old->measure.fitting, .place = old->measure.place};
-    int *counters = calloc((size_t)count, sizeof *counters);
-    struct region_plan *plan;
-
-    if (!counters)
-        return NULL;
-    for (int i = 0; i < count; i++)
-        counters[i] = plan_again(&measure, &columns[i], old->sources[i].counter);
-    if ((plan = make_plan(&measure, columns, counters, count)))
-        plan->older = old;
-    free(counters);
-    return plan;
 }
