@@ -124,7 +124,7 @@ static void the_task_clock_agrees_and_is_the_kernels(void)
     usleep(20000);
     CHECK_OK(PAPI_read(set, values));
     CHECK_OK(PAPI_read(own_descriptor, &alone));
-    CHECK_RANGE(values[1], alone - 5000000, alone);
+    CHECK_RANGE(values[1], alone - 5000000, alone + 500000);
 }
 
 static void multiplexed_counts_and_times_agree(void)

@@ -12,6 +12,9 @@
 
 enum { AT_A_TIME = 16, FAIR_SAMPLE_NS = 500000, BETWEEN_READS_NS = 5000 };
 
+/* A busy target runs on while its groups are read, which can pass for a short wait. */
+#define NEARLY_ALL 0.995
+
 enum source {
     FROM_KERNEL,
     FROM_PAGES, /* where a group has them */
@@ -142,7 +145,7 @@ static long long slack_ns(const struct perf_counters *set, const struct conversi
 {
     if (!conversion->spans_kinds || set->multiplexed)
         return 0;
-    return wanted_ns / 200 + (wanted_ns / 2 < BETWEEN_READS_NS ? (wanted_ns + 1) / 2 : BETWEEN_READS_NS);
+    return wanted_ns / 2 < BETWEEN_READS_NS ? (wanted_ns + 1) / 2 : BETWEEN_READS_NS;
 }
 
 static struct reading reading_of(const struct pass *pass, struct conversion *conversion, struct reading sum)
@@ -190,7 +193,7 @@ static void warn_unless_exact(const struct pass *pass, const char *name, struct 
         warn_once(warned,
                   "%s was not counted, so its 0 means nothing: %s; PAPIX_read_coverage tells which events were counted",
                   name, why_not_counted(pass, reading));
-    else if (quality == QUALITY_ESTIMATE && !pass->set->multiplexed)
+    else if (quality == QUALITY_ESTIMATE && !pass->set->multiplexed && reading_coverage(reading) < NEARLY_ALL)
         warn_once(warned,
                   "%s is an estimate: others held its counter part of the time, or the thread ran on a core that has "
                   "none; PAPIX_read_coverage tells how long",
@@ -285,14 +288,18 @@ static void forget_missed_time(struct perf_counters *set)
     set->carries_time = false;
     if (set->has_periods)
         periods_forget_throttling(set);
-    watch_restart(&set->watch);
 }
 
+/* The watch compares CPU time with the time that was seen. Another process runs on while we look, so its CPU time is
+ * taken inside that interval. Our own is taken outside, or the counters would count the looking. */
 int general_reset(struct counters *counters)
 {
+    struct watch *watch = &perf_counters_of(counters)->watch;
     struct pass pass;
-    int status = begin_pass(&pass, counters, false);
 
+    if (watch->is_on && !watch->is_attached)
+        watch_restart(watch);
+    int status = begin_pass(&pass, counters, false);
     if (status != PAPI_OK || pass.awaits_exec)
         return status;
     status = store_counts(&pass);
@@ -300,16 +307,17 @@ int general_reset(struct counters *counters)
         return status;
     move_baselines(pass.set);
     forget_missed_time(pass.set);
+    if (watch->is_attached)
+        watch_restart(watch);
     return PAPI_OK;
 }
 
-/* The time that the target has used is read before the time that was seen, which can then only be the longer. */
 int general_read_raw(struct counters *counters, PAPIX_reading_t *readings)
 {
     struct perf_counters *set = perf_counters_of(counters);
     struct reading sums[AT_A_TIME];
     struct pass pass;
-    bool watches = set->watch.is_on && is_running(set);
+    bool watches = set->watch.is_on && is_running(set) && watch_is_due(&set->watch);
     struct used_time used = watches ? watch_used(&set->watch) : (struct used_time){0};
     int status = begin_pass(&pass, counters, true);
 
@@ -378,7 +386,7 @@ static bool has_lost_a_group(const struct perf_counters *set)
 int general_stop(struct counters *counters, long long *values)
 {
     struct perf_counters *set = perf_counters_of(counters);
-    struct used_time used = set->watch.is_on ? watch_used(&set->watch) : (struct used_time){0};
+    struct used_time used = set->watch.is_attached ? watch_used(&set->watch) : (struct used_time){0};
     struct pass pass;
     int status = begin_pass(&pass, counters, true);
 
@@ -391,6 +399,8 @@ int general_stop(struct counters *counters, long long *values)
     if (has_lost_a_group(set))
         return PAPI_ECLOST;
     pass.source = FROM_STORE;
+    if (set->watch.is_on && !set->watch.is_attached)
+        used = watch_used(&set->watch);
     if (set->watch.is_on && !pass.awaits_exec)
         pass.is_unfollowed = watch_judge(&set->watch, used, stored_cpu_ns(set));
     return give_values(&pass, values, false);

@@ -10,6 +10,7 @@
 
 /* The fields of /proc/PID/stat, counted from 1. Each time is rounded down to a tick. */
 enum { STATE = 3, UTIME = 14, STIME, CUTIME, CSTIME, NUM_THREADS = 20, SLACK_TICKS = 5 };
+enum { MANY_THREADS = 32 };
 
 struct task_times {
     struct used_time own, children;
@@ -74,7 +75,8 @@ static long only_child(const char *path)
     return strtol(rest, NULL, 10) ? -1 : pid;
 }
 
-/* Threads and children that exist already are not inherited, so their time must not be expected. */
+/* Threads and children that exist already are not inherited, so their time must not be expected. An exec ends the other
+ * threads. */
 void watch_restart(struct watch *watch)
 {
     struct task_times times, ours;
@@ -83,7 +85,9 @@ void watch_restart(struct watch *watch)
         return;
     watch->has_missed = false;
     watch->seen_ns = 0;
-    bool is_known = read_times(watch, watch->process_file, &times), is_alone = is_known && times.threads == 1;
+    bool is_known = read_times(watch, watch->process_file, &times),
+         is_alone = is_known && (times.threads == 1 || watch->start_on_exec);
+    watch->is_dear = is_known && times.threads > MANY_THREADS;
     watch->all_threads = watch->is_process || (is_alone && watch->inherits);
     watch->children = is_alone && watch->inherits && (watch->start_on_exec || only_child(watch->children_file) == 0);
     if (is_known && !watch->all_threads)
@@ -94,6 +98,13 @@ void watch_restart(struct watch *watch)
                            read_times(watch, "/proc/self/stat", &ours) && ours.threads == 1;
     if (watch->is_only_child)
         watch->ours_before = ours.children;
+}
+
+bool watch_is_due(struct watch *watch)
+{
+    long second = watch->is_dear ? (long)(kernel_clock_ns() / 1000000000) : 0;
+
+    return !watch->is_dear || atomic_exchange(&watch->looked_at, second) != second;
 }
 
 struct used_time watch_used(const struct watch *watch)

@@ -23,7 +23,9 @@ struct watch {
 
     /* What the counters follow, as of the restart. */
     bool all_threads, children;
-    bool is_only_child; /* of ours, so that its time is added to our children's when we reap it */
+    bool is_only_child;    /* of ours, so that its time is added to our children's when we reap it */
+    bool is_dear;          /* to look at, since the kernel adds up many threads */
+    atomic_long looked_at; /* the second in which we last did */
     struct used_time before, ours_before;
 };
 
@@ -32,6 +34,9 @@ void watch_prepare(struct watch *watch, const struct request *request);
 
 /* The rest is safe in a signal handler. */
 void watch_restart(struct watch *watch);
+
+/* Whether a read should look now. A stop always does. */
+bool watch_is_due(struct watch *watch);
 
 /* Since the restart; 0 if it is not known. */
 struct used_time watch_used(const struct watch *watch);

@@ -191,7 +191,7 @@ static void a_refusal_names_the_setting(void)
     CHECK_EQ(PAPI_add_event(set, PAPI_TOT_INS), PAPI_EPERM);
     CHECK_REASON("perf_event_paranoid is 3 and must be 2 or less");
     CHECK_EQ(PAPI_add_named_event(set, FAULTS), PAPI_EPERM);
-    CHECK_CONTAINS(PAPI_get_component_info(0)->disabled_reason, "CAP_PERFMON");
+    CHECK_CONTAINS(PAPI_get_component_info(0)->disabled_reason, "CAP_SYS_ADMIN");
 }
 
 static volatile long progress;

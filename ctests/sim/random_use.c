@@ -95,6 +95,12 @@ static bool succeeded(int status)
     return status == PAPI_OK;
 }
 
+/* Inherited groups of two kinds of core cannot be read at one instant, which hides a loss of a few microseconds. */
+static long long unseen_loss(void)
+{
+    return model.inherited && cpus > 2 && model.was_crowded ? IDLE_NS : 0;
+}
+
 /* The library's own calls take a few nanoseconds, which a clock sees, and in which counters may rotate. */
 static void judge(const long long *values, const double *coverage)
 {
@@ -105,8 +111,7 @@ static void judge(const long long *values, const double *coverage)
                           : model.multiplexed || model.inherited ? 100
                                                                  : 0;
 
-        /* Inherited groups of two kinds of core cannot be read at one instant, which hides the smallest losses. */
-        slack += model.inherited && cpus > 2 && model.was_crowded ? model.truth[i] / 100 + IDLE_NS : 0;
+        slack += unseen_loss();
         CHECK(coverage[i] == 1 || has_cause);
         if (coverage[i] == 1)
             CHECK_RANGE(values[i] - model.written[i], model.truth[i] - slack, model.truth[i] + slack);
@@ -125,7 +130,7 @@ static void check_raw(void)
         bool is_whole = !readings[i].flags && readings[i].running_ns == readings[i].wanted_ns;
 
         CHECK(readings[i].running_ns <= readings[i].wanted_ns);
-        CHECK_RANGE(readings[i].count, is_whole ? model.truth[i] : 0,
+        CHECK_RANGE(readings[i].count, is_whole ? model.truth[i] - unseen_loss() : 0,
                     model.truth[i] + (model.events[i]->rate == CLOCK_RATE ? IDLE_NS : 0));
     }
 }
