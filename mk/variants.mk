@@ -12,7 +12,7 @@ CONFIGURE_ppc64el = $(call cross,powerpc64le-linux-gnu,-O1) FC=no
 CONFIGURE_riscv64 = $(call cross,riscv64-linux-gnu,-O1,$(RISCV_LDFLAGS)) FC=no
 RISCV_LDFLAGS := -Wl,--allow-shlib-undefined
 # These programs run here, on the cross-compiler's libc.
-CONFIGURE_i386 = $(call cross,i686-linux-gnu,-O1,$(I386_LDFLAGS)) FC=no
+CONFIGURE_i386 = $(call cross,i686-linux-gnu,-O1 -Wno-psabi,$(I386_LDFLAGS)) FC=no
 I386_LDFLAGS = -Wl,--dynamic-linker=/usr/i686-linux-gnu/lib/ld-linux.so.2 \
 	-Wl,-rpath,/usr/i686-linux-gnu/lib -Wl,-rpath,$$libraries
 native = CC='$1' CFLAGS='-g $2 $3' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS) $(PFM_LDFLAGS) $3'
