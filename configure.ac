@@ -128,5 +128,19 @@ TALLY_OPTIONAL([expat], [expat.h], [XML_ParserCreate], [libexpat1-dev (expat-dev
 TALLY_OPTIONAL([dw], [elfutils/libdwfl.h], [dwfl_begin], [libdw-dev (elfutils-devel on Red Hat)], [papi_record])
 LDFLAGS=$plain_LDFLAGS
 
+# Makefiles that were written for PAPI link libpapi.a without -lpfm, so it takes in libpfm4's archive where there is one.
+PFM_ARCHIVE=
+AS_IF([test -n "$STATIC_LIB"], [
+    AC_MSG_CHECKING([for a libpfm.a that can be part of a plug-in])
+    for folder in `printf '%s\n' $LDFLAGS | sed -n 's/^-L//p'` `dirname "$($CC $CFLAGS -print-file-name=libpfm.a)"`; do
+        AS_IF([ls "$folder"/libpfm.* >/dev/null 2>&1], [PFM_ARCHIVE=`cd "$folder" && pwd`/libpfm.a; break])
+    done
+    echo 'void *pfm_stdout, *pfm_stderr;' >conftest.c
+    AS_IF([{ $OBJCOPY --redefine-sym stdout=pfm_stdout --redefine-sym stderr=pfm_stderr "$PFM_ARCHIVE" conftest.a &&
+        $CC $CFLAGS $LDFLAGS -fPIC -shared -Wl,-Bsymbolic,-z,text,-u,pfm_initialize conftest.c conftest.a -o conftest.so
+        } >&AS_MESSAGE_LOG_FD 2>&1], [], [PFM_ARCHIVE=])
+    AC_MSG_RESULT([${PFM_ARCHIVE:-none: programs that link libpapi.a will need -lpfm}])])
+AC_SUBST([PFM_ARCHIVE])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

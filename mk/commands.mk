@@ -14,7 +14,9 @@ COMMANDS := $(filter-out $(OMITTED_COMMANDS),$(sort $(filter papi_%,$(basename \
 	$(foreach source,$(COMMAND_SOURCES),$(word 2,$(subst /, ,$(source))))))))
 COMMAND_PROGRAMS := $(COMMANDS:%=bin/%)
 
-INSTALL_bindir += $(COMMAND_PROGRAMS)
+# Linked anew for each install, with the run path of the place that they go to.
+INSTALLED_COMMANDS := $(COMMANDS:%=obj/installed/%)
+INSTALL_bindir += $(INSTALLED_COMMANDS)
 INSTALL_completiondir += obj/utils/completion/papi_avail
 LINKS_completiondir += $(patsubst %,%:papi_avail,$(filter-out papi_avail,$(COMMANDS)))
 
@@ -31,10 +33,12 @@ obj/utils/common.a obj/utils/leaves.a:
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(foreach command,$(COMMANDS),$(eval bin/$(command): $(call command_objects,$(command))))
-$(COMMAND_PROGRAMS): bin/%: obj/utils/common.a obj/utils/leaves.a $(COMMAND_LIBPAPI)
+$(INSTALLED_COMMANDS): private COMMAND_LIBDIR = $(libdir)
+$(INSTALLED_COMMANDS): all
+$(foreach command,$(COMMANDS),$(eval bin/$(command) obj/installed/$(command): $(call command_objects,$(command))))
+$(COMMAND_PROGRAMS) $(INSTALLED_COMMANDS): obj/utils/common.a obj/utils/leaves.a $(COMMAND_LIBPAPI)
 	@mkdir -p $(@D)
-	$(LINK) $(filter %.o,$^) obj/utils/common.a obj/utils/leaves.a $($*_LIBS) $(if $(HAVE_JANSSON),-ljansson) \
+	$(LINK) $(filter %.o,$^) obj/utils/common.a obj/utils/leaves.a $($(@F)_LIBS) $(if $(HAVE_JANSSON),-ljansson) \
 		$(COMMAND_LIBS) -o $@
 
 obj/utils/completion/papi_avail: $(srcdir)/utils/completion.bash

@@ -69,5 +69,7 @@ TEST_LIBS = $(call papi_libs,$(LIBPAPI),$$ORIGIN/../../lib $$ORIGIN/../../../lib
 TEST_SUPPORT := $(call objects,$(call sources,ctests/support/*.c))
 
 COMMAND_LIBPAPI := $(if $(STATIC_TOOLS),lib/libpapi.a,$(LIBPAPI))
-COMMAND_RPATH = $(if $(USE_RPATH),$$ORIGIN/../lib $(filter-out $(dir $(bindir))lib,$(libdir)))
+# The loader ignores $ORIGIN in a program that has been given a capability, so the whole path follows it.
+COMMAND_LIBDIR = $(CURDIR)/lib
+COMMAND_RPATH = $(if $(USE_RPATH),$$ORIGIN/../lib $(if $(word 2,$(COMMAND_LIBDIR)),,$(COMMAND_LIBDIR)))
 COMMAND_LIBS = $(if $(STATIC_TOOLS),-static) $(call papi_libs,$(COMMAND_LIBPAPI),$(COMMAND_RPATH))

@@ -14,6 +14,7 @@ endef
 $(foreach section,1 3 5 7,$(eval $(call man_section,$(section))))
 
 INSTALL_pkgconfigdir += obj/papi.pc
+LINKS_pkgconfigdir += $(patsubst %,papi-%.pc:papi.pc,7.2 $(INTERFACE_VERSION))
 INSTALL_cmakedir += obj/PAPIConfig.cmake obj/PAPIConfigVersion.cmake
 
 # With the run path, a program neither needs LD_LIBRARY_PATH nor loads a PAPI of the system's by mistake.

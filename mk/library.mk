@@ -1,7 +1,7 @@
 # libpapi.so and libpapi.a. To add to them, see mk/common.mk.
 INTERFACE_VERSION := 7.2.0.0
 SONAME := libpapi.so.7.2
-SONAME_LINKS := libpapi.so libpapi.so.7.0 libpapi.so.7.1 libpapi.so.7.3
+SONAME_LINKS := libpapi.so libpapi.so.7.0 libpapi.so.7.1 libpapi.so.7.3 libpapi.so.$(INTERFACE_VERSION)
 
 SHARED_FILES := $(addprefix lib/,$(SONAME) $(SONAME_LINKS))
 all: $(if $(SHARED_LIB),$(SHARED_FILES)) $(if $(STATIC_LIB),lib/libpapi.a)
@@ -26,15 +26,19 @@ $(addprefix lib/,$(SONAME_LINKS)): lib/$(SONAME)
 	ln -sf $(SONAME) $@
 
 # objcopy cannot hide a name in the compiler's intermediate code.
-$(LIBRARY_OBJECTS): LATE_CFLAGS := $(if $(findstring -flto,$(CC) $(CFLAGS)),-fno-lto)
+$(LIBRARY_OBJECTS) obj/libpfm4/archive/streams.o: LATE_CFLAGS := $(if $(findstring -flto,$(CC) $(CFLAGS)),-fno-lto)
 
 # One object whose inner names are local, so that none can clash with a program's. Names that start with __ are the
 # compiler's, which the linker must still be able to merge. The Fortran calls are weak, for programs that bring
 # their own.
-obj/libpapi.o: $(LIBRARY_OBJECTS)
-	$(CC) $(filter -m% --target=% --sysroot=%,$(CFLAGS)) -r -nostdlib $^ -o $@
+obj/libpapi.o: $(LIBRARY_OBJECTS) $(if $(PFM_ARCHIVE),obj/libpfm4/archive/streams.o obj/libpfm4/archive/libpfm.a)
+	$(CC) $(filter -m% --target=% --sysroot=%,$(CFLAGS)) -r -nostdlib -Wl,-d $^ -o $@
 	$(OBJCOPY) --wildcard $(patsubst %,--keep-global-symbol='%',PAPI_* PAPI[FX]_* papif_* __*) \
 		--weaken-symbol='PAPIF_*' --weaken-symbol='papif_*' $@
+
+obj/libpfm4/archive/libpfm.a: $(PFM_ARCHIVE)
+	@mkdir -p $(@D)
+	$(OBJCOPY) --redefine-sym stdout=pfm_stdout --redefine-sym stderr=pfm_stderr $< $@
 
 lib/libpapi.a: obj/libpapi.o
 	@mkdir -p $(@D)

@@ -144,7 +144,7 @@ static int discover(struct table *table)
         add_events(table, 0, STATISTICS);
     else
         snprintf(table->lacking, sizeof table->lacking, "%s", error_text());
-    if (!setting_is_on("PAPI_VMWARE_PSEUDOPERFORMANCE"))
+    if (!setting_is_on("PAPI_VMWARE_PSEUDOPERFORMANCE") || !setting_of_path("PAPI_VMWARE_PSEUDOPERFORMANCE"))
         table->hint = "papi_native_avail lists them, and PAPI_VMWARE_PSEUDOPERFORMANCE=1 adds the pseudo-counters";
     else if (pseudo_counters_work())
         add_events(table, STATISTICS, EVENTS);

@@ -9,6 +9,8 @@ static=$TALLY_BUILD/lib/libpapi.a
 client=$TALLY_SOURCE/ctests/install/client/count.c
 include=-I$TALLY_SOURCE/src/include
 private_libs=${LIBRARY_LIBS:--lpfm -ldl -lpthread -lrt}
+papis_libs='-ldl -lpthread -lrt'
+grep -q '^PFM_ARCHIVE := .' "$TALLY_BUILD/Makefile" || papis_libs=$private_libs
 
 need_library() {
     [ -e "$1" ] || skip "${1##*/} is turned off"
@@ -48,16 +50,16 @@ every_soname_leads_to_the_library() {
     done
 }
 
-field_report_27_static_library_defines_just_the_interface() {
+static_library_defines_just_the_interface() {
     need_library "$static"
     nm -g --defined-only "$static" >symbols
     expect_interface symbols
 }
 
-field_report_27_static_library_links_into_a_shared_object() {
+static_library_links_into_a_shared_object() {
     need_library "$static"
     need_plain_build
-    run_ok $CC "$include" -fPIC -shared -Dmain=plugin_main "$client" "$static" $LDFLAGS $private_libs -o libplugin.so
+    run_ok $CC "$include" -fPIC -shared -Dmain=plugin_main "$client" "$static" $LDFLAGS $papis_libs -o libplugin.so
     run_ok readelf -d libplugin.so
     expect_no_out TEXTREL
     echo 'int plugin_main(int, char **); int main(int c, char **v) { return plugin_main(c, v); }' >host.c
@@ -65,7 +67,7 @@ field_report_27_static_library_links_into_a_shared_object() {
     expect_counts ./host
 }
 
-field_report_27_program_may_define_every_inner_name() {
+program_may_define_every_inner_name() {
     need_library "$static"
     need_plain_build
     {
@@ -75,6 +77,27 @@ field_report_27_program_may_define_every_inner_name() {
     expect_range "$(wc -l <names.c)" 100 100000
     run_ok $CC "$include" -w "$client" names.c "$static" $LDFLAGS $private_libs -o count
     expect_counts ./count
+}
+
+static_library_needs_no_flag_for_libpfm() {
+    need_library "$static"
+    need_plain_build
+    [ "$papis_libs" != "$private_libs" ] || skip "this system has no libpfm.a to take in"
+    run_ok $CC "$include" "$client" "$static" $papis_libs -o count
+    expect_counts ./count
+    run env LIBPFM_VERBOSE=1 ./count
+    expect_status 0
+}
+
+# The objects' undefined names give the calls between files, and tsort finds any circle among those.
+no_two_files_of_the_library_call_each_other() {
+    need nm tsort
+    for source in $(cd "$TALLY_SOURCE" && echo src/*/*.c components/*/*.c libpfm4/*.c); do
+        [ ! -f "$TALLY_BUILD/obj/${source%.c}.o" ] || nm -g "$TALLY_BUILD/obj/${source%.c}.o" | sed "s|^|$source |"
+    done | awk '$(NF - 1) == "U" { uses[$1, $NF] } $(NF - 1) ~ /^[TDBR]$/ && $NF !~ /^_/ { home[$NF] = $1 }
+        END { for (use in uses) { split(use, part, SUBSEP); if (part[2] in home) print part[1], home[part[2]] } }' >calls
+    expect_in calls '^src/api/life.c src/core/library.c$'
+    run_ok tsort calls
 }
 
 # Codes that outlived PAPI 5 often carry their own copies of its calls, or their own Fortran wrappers.
@@ -87,6 +110,7 @@ program_may_define_its_own_wrappers() {
 }
 
 run_cases shared_library_exports_just_the_interface shared_library_needs_only_libc_and_libpfm \
-    every_soname_leads_to_the_library field_report_27_static_library_defines_just_the_interface \
-    field_report_27_static_library_links_into_a_shared_object field_report_27_program_may_define_every_inner_name \
-    program_may_define_its_own_wrappers
+    every_soname_leads_to_the_library static_library_defines_just_the_interface \
+    static_library_links_into_a_shared_object program_may_define_every_inner_name \
+    program_may_define_its_own_wrappers static_library_needs_no_flag_for_libpfm \
+    no_two_files_of_the_library_call_each_other

@@ -92,7 +92,7 @@ faults_of_event_files_are_printed() {
     use_events 'EVENT,BAD,DERIVED_INFIX,N0+),perf::PAGE-FAULTS' 'EVENT,GOOD,NOT_DERIVED,perf::PAGE-FAULTS' \
         'EVENT,WORSE,SUMMED,perf::PAGE-FAULTS'
     run_ok papi_avail -a
-    expect_err '^papi_avail: .*events.csv:1: '
+    expect_err '^papi: .*events.csv:1: '
     expect_err '^papi_avail: .*events.csv:3: .*SUMMED'
     expect_out '^GOOD '
 }

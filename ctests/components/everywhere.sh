@@ -45,7 +45,8 @@ a_users_event_may_be_made_of_them() {
     need_io
     echo 'EVENT,BYTES_A_WRITE,DERIVED_INFIX,N0/N1,io:::wchar,io:::syscw' >events.csv
     PAPI_USER_EVENTS_FILE=events.csv PAPI_EVENTS=BYTES_A_WRITE run_ok "$steps"
-    expect_equal "$(value_in papi_hl_output/rank_000000.json BYTES_A_WRITE)" 10000
+    run_ok papi_report
+    expect_out '^work .* 10,000$'
 }
 
 fortran_reads_them() {
@@ -68,7 +69,7 @@ end program
 END
     [ -r /proc/self/io ] || skip "this kernel has no /proc/self/io"
     [ -e "$TALLY_BUILD/lib/libpapi.so" ] || skip "the shared library is turned off"
-    run_ok $FC -I"$TALLY_BUILD/include" count.F90 -L"$TALLY_BUILD/lib" -Wl,-rpath,"$TALLY_BUILD/lib" $LDFLAGS -lpapi -o count
+    run_ok $FC -I"$TALLY_BUILD/obj/include" count.F90 -L"$TALLY_BUILD/lib" -Wl,-rpath,"$TALLY_BUILD/lib" $LDFLAGS -lpapi -o count
     run_ok ./count
     expect_out 'wrote +10 +0$'
 }

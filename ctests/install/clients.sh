@@ -73,6 +73,24 @@ commands_run_from_a_moved_install() {
     expect_out "$scratch/moved/.*libpapi"
 }
 
+commands_start_after_setcap() {
+    need_root
+    need setcap setpriv
+    chmod -R a+rX "$prefix"
+    cp "$prefix/bin/papi_avail" .
+    setcap cap_perfmon+ep papi_avail 2>/dev/null || skip "this file system or container allows no capabilities"
+    run setpriv --reuid=65534 --regid=65534 --clear-groups env PAPI_USER_EVENTS_FILE=mine.csv ./papi_avail
+    [ "$status" != 126 ] || skip "this container does not pass that capability on"
+    expect_status 0
+    expect_out '^PAPI_TOT_INS '
+}
+
+# Find modules read the version from the header, with patterns that allow only digits and commas.
+build_systems_find_papis_files_and_version() {
+    expect_in "$prefix/include/papi.h" '^#define PAPI_VERSION PAPI_VERSION_NUMBER\(7,2,0,0\)$'
+    for file in papi-7.2.pc papi-7.2.0.0.pc ../libpapi.so.7.2.0.0 ../libpapi.a; do expect [ -f "$PKG_CONFIG_PATH/$file" ]; done
+}
+
 man_finds_every_call_and_command() {
     need man
     nm -D --defined-only "$PKG_CONFIG_PATH/../libpapi.so" | awk '$3 ~ /^PAPIX?_/ { print $3 }' >names
@@ -90,4 +108,4 @@ staged_install_can_be_undone() {
 
 run_cases c_with_pkg_config cxx_with_pkg_config fully_static_with_pkg_config fortran_with_the_module cmake_shared \
     cmake_static cmake_refuses_a_newer_interface commands_run_from_a_moved_install man_finds_every_call_and_command \
-    staged_install_can_be_undone
+    staged_install_can_be_undone commands_start_after_setcap build_systems_find_papis_files_and_version

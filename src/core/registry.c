@@ -8,6 +8,7 @@
 
 #include "core/lock.h"
 #include "os/ascii.h"
+#include "os/nearest.h"
 
 /* The build lists the components, each of which defines NAME_component. The first serves the presets. */
 #ifndef EACH_COMPONENT
@@ -201,10 +202,23 @@ bool components_load_wanted(bool call_was_delayed)
     return true;
 }
 
+/* Sites also list components of PAPI's that this build lacks, and those are off as they wish. */
+static void warn_of_misspelling(const char *name, size_t length)
+{
+    static atomic_bool warned;
+    struct nearest nearest;
+
+    nearest_begin(&nearest, name, length);
+    for (int i = 0; i < COUNT; i++)
+        nearest_offer(&nearest, components[i]->name, components[i]->name);
+    error_set("PAPI_DISABLE_COMPONENTS names no component '%s'", nearest.wanted);
+    if (nearest_suggest(&nearest))
+        warn_once(&warned, "%s", error_text());
+}
+
 int components_start(void)
 {
     const char *list = getenv("PAPI_DISABLE_COMPONENTS");
-    static atomic_bool warned;
 
     for (size_t length; list && (length = strcspn(list += strspn(list, ", ;"), ", ;")); list += length) {
         int index = component_named(list, length);
@@ -212,7 +226,7 @@ int components_start(void)
         if (index >= 0)
             component_turn_off(index, "PAPI_DISABLE_COMPONENTS");
         else
-            warn_once(&warned, "PAPI_DISABLE_COMPONENTS: %s", error_text());
+            warn_of_misspelling(list, length);
     }
     running = true;
     int status = component_ready(PRESET_COMPONENT);

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Set to anything but "" or "0". */
+/* Set to anything but "", "0", "no", "off" or "false". */
 bool setting_is_on(const char *name);
 
 /* NULL if it is unset or empty. A privileged program takes no path from its caller, and warns that it does not. */
