@@ -11,10 +11,10 @@ CONFIGURE_ppc64el = $(call cross,powerpc64le-linux-gnu,-O1) FC=no
 # This guest's libraries ask for a newer libc than the cross-compiler has. The guest itself has it.
 CONFIGURE_riscv64 = $(call cross,riscv64-linux-gnu,-O1,$(RISCV_LDFLAGS)) FC=no
 RISCV_LDFLAGS := -Wl,--allow-shlib-undefined
-# These programs run here, on the cross-compiler's libc.
+# These programs run here, on the cross-compiler's libc. The other libraries are copied to where any user can read them.
 CONFIGURE_i386 = $(call cross,i686-linux-gnu,-O1 -Wno-psabi,$(I386_LDFLAGS)) FC=no
 I386_LDFLAGS = -Wl,--dynamic-linker=/usr/i686-linux-gnu/lib/ld-linux.so.2 \
-	-Wl,-rpath,/usr/i686-linux-gnu/lib -Wl,-rpath,$$libraries
+	-Wl,-rpath,/usr/i686-linux-gnu/lib -Wl,-rpath,$$(mkdir -p sysroot && cp -a $$libraries/*.so.* sysroot && pwd)/sysroot
 native = CC='$1' CFLAGS='-g $2 $3' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS) $(PFM_LDFLAGS) $3'
 CONFIGURE_asan = $(call native,gcc,-O1 -fno-omit-frame-pointer,$(ASAN))
 CONFIGURE_tsan = $(call native,gcc,-O1,-fsanitize=thread)

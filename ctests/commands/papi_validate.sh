@@ -164,6 +164,7 @@ a_copy_of_the_table_has_no_faults() {
 }
 
 what_a_hypervisor_withholds_is_named() {
+    need_workloads
     on_machine ec2 papi_validate PAPI_LD_INS
     expect_status 1
     expect_out '^PAPI_LD_INS .* withheld$'
