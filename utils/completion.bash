@@ -58,5 +58,5 @@ _papi() {
 }
 
 complete -F _papi papi_avail papi_clockres papi_command_line papi_component_avail papi_cost papi_decode papi_doctor \
-    papi_error_codes papi_event_chooser papi_hardware_avail papi_mem_info papi_multiplex_cost papi_native_avail \
-    papi_record papi_report papi_stat papi_validate papi_version papi_xml_event_info
+    papi_error_codes papi_event_chooser papi_hardware_avail papi_import papi_mem_info papi_multiplex_cost \
+    papi_native_avail papi_record papi_report papi_roofline papi_stat papi_validate papi_version papi_xml_event_info

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +12,16 @@
 #include "os/kernel.h"
 
 atomic_ullong own_bytes_read, own_read_calls;
+
+const char *table_format(char text[NAME_SIZE], const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, NAME_SIZE, format, arguments);
+    va_end(arguments);
+    return text;
+}
 
 int source_failed(const char *path, long error)
 {

@@ -4,6 +4,10 @@
 
 #include "components/table_common/table.h"
 
+/* Text that lasts to the end of the block, for an entry's name or path. */
+#define TEXT(...) table_format((char[NAME_SIZE]){0}, __VA_ARGS__)
+const char *table_format(char text[NAME_SIZE], const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Reads up to size - 1 bytes and gives their number. A file is opened for each read, so that a set holds no descriptor
  * for the program to close, and a device that has gone is seen to have. */
 int source_text(const char *path, char *text, size_t size);

@@ -1,7 +1,6 @@
 /* A table's list of events: making it, walking it and finding a name in it. */
 #include "components/table_common/table.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,16 +9,6 @@
 #include "os/array.h"
 #include "os/ascii.h"
 #include "os/files.h"
-
-const char *table_format(char text[NAME_SIZE], const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(text, NAME_SIZE, format, arguments);
-    va_end(arguments);
-    return text;
-}
 
 /* The texts share one allocation, which starts with the name. */
 void table_add(struct table *table, struct table_entry entry)

@@ -88,10 +88,6 @@ void table_add(struct table *table, struct table_entry entry);
 
 bool table_has(const struct table *table, const char *name);
 
-/* Text that lasts to the end of the block, for an entry's name or path. */
-#define TEXT(...) table_format((char[NAME_SIZE]){0}, __VA_ARGS__)
-const char *table_format(char text[NAME_SIZE], const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* For a component whose names need their prefix. */
 bool claims_nothing(const char *name);
 

@@ -11,7 +11,7 @@ tool() {
     PATH=$scratch/tools:$PATH
 }
 
-field_report_3_cross_build_takes_no_tool_of_this_machine() {
+cross_build_takes_no_tool_of_this_machine() {
     need_plain_build
     tool board-linux-gnu-gcc "PATH='$PATH' exec $CC \"\$@\""
     for name in ar objcopy; do tool "board-linux-gnu-$name" "exec $(command -v "$name") \"\$@\""; done
@@ -25,14 +25,14 @@ field_report_3_cross_build_takes_no_tool_of_this_machine() {
     expect_empty used
 }
 
-field_report_3_missing_cross_compiler_is_an_error() {
+missing_cross_compiler_is_an_error() {
     unset CC
     configure --host=board-linux-gnu
     expect_failure
     expect_err 'install gcc-board-linux-gnu'
 }
 
-field_report_28_make_builds_no_test_and_no_warning_stops_it() {
+make_builds_no_test_and_no_warning_stops_it() {
     need_plain_build
     configure
     run_ok make -n
@@ -56,6 +56,6 @@ wrong_switches_are_refused() {
     expect_err 'both libraries'
 }
 
-run_cases field_report_3_cross_build_takes_no_tool_of_this_machine field_report_3_missing_cross_compiler_is_an_error \
-    field_report_28_make_builds_no_test_and_no_warning_stops_it missing_libpfm_is_named_with_its_package \
+run_cases cross_build_takes_no_tool_of_this_machine missing_cross_compiler_is_an_error \
+    make_builds_no_test_and_no_warning_stops_it missing_libpfm_is_named_with_its_package \
     wrong_switches_are_refused

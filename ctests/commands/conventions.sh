@@ -19,7 +19,7 @@ help_and_version_succeed() {
     done
 }
 
-field_report_25_unknown_flags_are_refused() {
+unknown_flags_are_refused() {
     for name in $(_commands); do
         for flag in --nonsense -Z --version=2; do
             run "$name" "$flag"
@@ -68,7 +68,7 @@ a_full_disk_is_a_failure() {
     done
 }
 
-field_report_20_a_forced_pmu_is_announced() {
+a_forced_pmu_is_announced() {
     skip_under_tsan 'adds page faults of its own'
     export LIBPFM_FORCE_PMU=skx
     for name in papi_avail papi_native_avail papi_component_avail; do
@@ -104,7 +104,7 @@ json_without_jansson_names_the_package() {
     expect_err 'libjansson-dev'
 }
 
-run_cases help_and_version_succeed field_report_25_unknown_flags_are_refused \
+run_cases help_and_version_succeed unknown_flags_are_refused \
     bad_values_and_stray_words_are_refused a_closed_pipe_is_quiet a_full_disk_is_a_failure \
-    field_report_20_a_forced_pmu_is_announced faults_of_event_files_are_printed \
+    a_forced_pmu_is_announced faults_of_event_files_are_printed \
     json_without_jansson_names_the_package

@@ -41,7 +41,7 @@ commands_with_no_run_path_are_tested() {
     expect_no_out 'RUNPATH|RPATH'
 }
 
-field_report_3_static_arm64_build_counts_in_the_guest() {
+static_arm64_build_counts_in_the_guest() {
     need aarch64-linux-gnu-gcc qemu-system-aarch64 cpio pkg-config
     guest=$TALLY_SOURCE/tools/pmu-guest
     sysroot=$("$guest" --sysroot)
@@ -67,4 +67,4 @@ field_report_3_static_arm64_build_counts_in_the_guest() {
 }
 
 run_cases least_build_in_tree commands_with_no_run_path_are_tested \
-    field_report_3_static_arm64_build_counts_in_the_guest
+    static_arm64_build_counts_in_the_guest

@@ -70,7 +70,7 @@ every_variable_is_in_the_page_of_the_environment() {
         grep -rhoE --include='*.[ch]' '"(PAPI|LIBPFM)_[A-Z0-9_]+"' src/regions src/core components libpfm4
         cat src/regions/launch.c
     ) | grep -oE '"[A-Z][A-Z0-9]*_[A-Z0-9_]+"' | tr -d '"' | sort -u >words
-    grep -ohE '\<PAPI_[A-Z0-9_]+' "$TALLY_SOURCE"/src/include/papiStdEventDefs.h | sort -u | comm -13 - words >variables
+    grep -ohE '\<PAPI_[A-Z0-9_]+' "$TALLY_SOURCE"/src/include/papi*.h | grep -v USER_EVENTS_FILE | sort -u | comm -13 - words >variables
     expect_in variables '^PAPI_FAST_READ$'
     while read -r variable; do grep -qw "$variable" text || echo "$variable"; done <variables >missing
     expect_none missing "papi_environment.7 lacks"

@@ -1,7 +1,7 @@
 /* Linux 2.6.32 on a 12-socket Westmere-EX. */
 #include "sim/support/measure.h"
 
-static void field_report_2_what_the_kernel_lacks_is_learnt_once(void)
+static void what_the_kernel_lacks_is_learnt_once(void)
 {
     sim_boot("westmere-ex");
     need_libpfm4_model();
@@ -87,7 +87,7 @@ static void every_one_of_240_cpus_is_counted(void)
     CHECK_EQ(value, 2 * MILLION);
 }
 
-TEST_MAIN(CASE(field_report_2_what_the_kernel_lacks_is_learnt_once), CASE(retries_keep_the_users_exclusions),
+TEST_MAIN(CASE(what_the_kernel_lacks_is_learnt_once), CASE(retries_keep_the_users_exclusions),
           CASE(a_bad_event_teaches_nothing_about_a_new_kernel), CASE(inherited_events_count_without_group_reads),
           CASE(a_conflict_is_still_a_conflict), CASE(the_pmu_is_found_without_sysfs),
           CASE(every_one_of_240_cpus_is_counted))

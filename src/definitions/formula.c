@@ -104,48 +104,6 @@ int builder_finish(struct builder *builder, struct formula **formula)
     return builder->status;
 }
 
-static void build_chain(struct builder *builder, enum operation operation, int first, int term_count)
-{
-    builder_add(builder, PUSH_TERM, first);
-    for (int term = first + 1; term < term_count; term++) {
-        builder_add(builder, PUSH_TERM, term);
-        builder_add(builder, operation, 0);
-    }
-}
-
-static void build_rate(struct builder *builder, int term_count)
-{
-    build_chain(builder, ADD, 1, term_count);
-    builder_add(builder, PUSH_CLOCK_RATE, 0);
-    builder_add(builder, MULTIPLY, 0);
-    builder_add(builder, PUSH_TERM, 0);
-    builder_add(builder, DIVIDE, 0);
-}
-
-int formula_compile(enum derivation type, const char *text, int term_count, struct formula **formula)
-{
-    struct builder builder = {0};
-
-    if (term_count < 1)
-        return fail(PAPI_EINVAL, "the row names no event to count; put one after the %s",
-                    derivation_has_text(type) ? "formula" : "type");
-    if (type == NOT_DERIVED && term_count > 1)
-        return fail(PAPI_EINVAL, "NOT_DERIVED takes one term, not %d; use DERIVED_ADD for a sum", term_count);
-    if ((type == DERIVED_PS && term_count != 2) || (type == DERIVED_ADD_PS && term_count < 2))
-        return fail(PAPI_EINVAL, "%s takes the cycles and then %s, not %d in all", derivation_name(type),
-                    type == DERIVED_PS ? "one more term" : "the terms to add", term_count);
-
-    if (type == DERIVED_INFIX)
-        build_infix(&builder, text, term_count);
-    else if (type == DERIVED_POSTFIX)
-        build_postfix(&builder, text, term_count);
-    else if (type == DERIVED_PS || type == DERIVED_ADD_PS)
-        build_rate(&builder, term_count);
-    else
-        build_chain(&builder, type == DERIVED_SUB ? SUBTRACT : ADD, 0, type == DERIVED_CMPD ? 1 : term_count);
-    return builder_finish(&builder, formula);
-}
-
 int formula_of_term(int index, struct formula **formula)
 {
     struct builder builder = {0};

@@ -57,9 +57,6 @@ struct builder {
 void builder_add(struct builder *builder, enum operation operation, long long operand);
 int builder_finish(struct builder *builder, struct formula **formula);
 
-void build_infix(struct builder *builder, const char *text, int term_count);
-void build_postfix(struct builder *builder, const char *text, int term_count);
-
 /* The value of steps that push only numbers; NAN if they divide by zero. */
 double steps_constant(const struct step *steps, int count, int depth);
 

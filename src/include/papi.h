@@ -35,7 +35,7 @@ extern "C" {
 #define PAPI_VER_CURRENT (PAPI_VERSION & 0x7fff0000)
 
 /* The version of this implementation. PAPI's own header does not define it. */
-#define TALLY_VERSION "0.1.0"
+#define TALLY_VERSION "0.2.0"
 
 /* ---- Return codes ---- */
 
