@@ -46,7 +46,7 @@ static int attribute(PAPI_dev_attr_e which, int id)
     return value;
 }
 
-static void field_report_19_core_ids_with_gaps_that_differ_by_socket(void)
+static void core_ids_with_gaps_that_differ_by_socket(void)
 {
     sim_boot("westmere-ex");
     for (int cpu = 20; cpu < 40; cpu++)
@@ -58,7 +58,7 @@ static void field_report_19_core_ids_with_gaps_that_differ_by_socket(void)
     CHECK_EQ(attribute(PAPI_DEV_ATTR__CPU_UINT_THR_NUMA_AFFINITY, 239), 11);
 }
 
-static void field_report_19_offline_cpus(void)
+static void offline_cpus(void)
 {
     sim_boot("westmere-ex");
     sim_take_offline(0);
@@ -72,7 +72,7 @@ static void field_report_19_offline_cpus(void)
     CHECK_SHAPE(11, 10, 2, 217, 12, 20);
 }
 
-static void field_report_19_smt_turned_off(void)
+static void smt_turned_off(void)
 {
     sim_boot("ice-lake");
     sim_take_offline(1);
@@ -373,12 +373,12 @@ static void memory_sizes_follow_a_long_list_of_groups(void)
     CHECK(memcmp(&memory, &expected, sizeof memory) == 0);
 }
 
-TEST_MAIN(CASE(field_report_19_core_ids_with_gaps_that_differ_by_socket), CASE(field_report_19_offline_cpus),
-          CASE(field_report_19_smt_turned_off), CASE(siblings_far_apart_and_cores_that_differ),
-          CASE(nodes_with_gaps_and_without_cpus), CASE(kernel_without_numa),
-          CASE(nothing_to_divide_by_is_zero_without_sysfs_and_proc), CASE(clock_rates_span_all_kinds_of_core),
-          CASE(clock_rate_from_cpuinfo_then_stays_put), CASE(init_reads_no_topology),
-          CASE(identifies_x86_arm_and_power), CASE(hypervisors_by_cpuid), CASE(hypervisors_without_cpuid),
-          CASE(containers), CASE(caches_come_from_sysfs), CASE(caches_are_those_of_the_callers_cpu),
-          CASE(descriptor_0xc2_is_for_large_pages), CASE(intel_tlbs), CASE(amd_tlbs),
-          CASE(a_guess_for_want_of_descriptors_is_not_kept), CASE(memory_sizes_follow_a_long_list_of_groups))
+TEST_MAIN(CASE(core_ids_with_gaps_that_differ_by_socket), CASE(offline_cpus), CASE(smt_turned_off),
+          CASE(siblings_far_apart_and_cores_that_differ), CASE(nodes_with_gaps_and_without_cpus),
+          CASE(kernel_without_numa), CASE(nothing_to_divide_by_is_zero_without_sysfs_and_proc),
+          CASE(clock_rates_span_all_kinds_of_core), CASE(clock_rate_from_cpuinfo_then_stays_put),
+          CASE(init_reads_no_topology), CASE(identifies_x86_arm_and_power), CASE(hypervisors_by_cpuid),
+          CASE(hypervisors_without_cpuid), CASE(containers), CASE(caches_come_from_sysfs),
+          CASE(caches_are_those_of_the_callers_cpu), CASE(descriptor_0xc2_is_for_large_pages), CASE(intel_tlbs),
+          CASE(amd_tlbs), CASE(a_guess_for_want_of_descriptors_is_not_kept),
+          CASE(memory_sizes_follow_a_long_list_of_groups))
