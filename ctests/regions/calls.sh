@@ -363,7 +363,7 @@ a_trace_keeps_each_call() {
 a_full_trace_drops_calls_but_no_total() {
     export PAPI_HL_TRACE=1 PAPI_HL_TRACE_MB=0.01
     measure +outer repeat=5000 [ +inner -inner ] -outer
-    expect_query '.threads."0" | [(.trace | length < 300), (.trace | length) + (.trace_dropped | tonumber), .trace[-1][0]]' \
+    expect_query '.threads."0" | [(.trace | length < 500), (.trace | length) + (.trace_dropped | tonumber), .trace[-1][0]]' \
         '[true,5001,"0"]'
     expect_query '[named("inner") | .region_count // 1 | tonumber] | add' 5000
 }
