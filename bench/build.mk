@@ -1,12 +1,11 @@
 # `make bench`: the cost of each call, beside a PAPI and no library at all.
-# PEER is the prefix of a PAPI for this machine, and GUEST_PEER that of one for arm64.
-PEER = $(patsubst %/include/papi.h,%,$(firstword \
-	$(shell grep -L TALLY_VERSION $(addsuffix /include/papi.h,$(PAPI_DIR) /usr/local /usr) 2>/dev/null)))
+# PEER is the prefix of a PAPI for this machine, and GUEST_PEER that of one for arm64, where conda-forge has no 7.2.
+PEER = $(eval PEER := $$(shell $(srcdir)/bench/peer))$(PEER)
 GUEST_PEER = $$($(srcdir)/tools/pmu-guest --peer)
 
-BENCHMARKS := $(addprefix obj/bench/,cost scaling floor)
+BENCHMARKS := $(addprefix obj/bench/,cost routes scaling floor)
 
-obj/bench/cost obj/bench/scaling: %: %.o $(LIBPAPI)
+obj/bench/cost obj/bench/routes obj/bench/scaling: %: %.o $(LIBPAPI)
 	$(LINK) $< $(TEST_LIBS) -o $@
 
 obj/bench/floor: %: %.o
@@ -34,5 +33,5 @@ run-guest-bench: $(BENCHMARKS) bench-peer
 bench-peer:
 	@rm -rf obj/bench/peer && mkdir -p obj/bench/peer
 	@[ -z '$(PEER)' ] || { find $(PEER)/lib* -maxdepth 2 -name 'libpapi.so*' -exec cp -L {} obj/bench/peer \; && \
-		for name in cost scaling; do $(LINK) -I$(PEER)/include $(srcdir)/bench/$$name.c -o obj/bench/peer/$$name \
+		for name in cost routes scaling; do $(LINK) -I$(PEER)/include $(srcdir)/bench/$$name.c -o obj/bench/peer/$$name \
 			-Lobj/bench/peer $(call rpath,$$ORIGIN $(PEER)/lib) -lpapi -lpthread || exit; done; }
