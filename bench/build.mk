@@ -3,7 +3,8 @@
 PEER = $(eval PEER := $$(shell $(srcdir)/bench/peer))$(PEER)
 GUEST_PEER = $$($(srcdir)/tools/pmu-guest --peer)
 
-BENCHMARKS := $(addprefix obj/bench/,cost routes scaling floor)
+CALL_BENCHMARKS := $(addprefix obj/bench/,cost routes scaling floor)
+BENCHMARKS += $(CALL_BENCHMARKS) obj/bench/steps
 
 obj/bench/cost obj/bench/routes obj/bench/scaling: %: %.o $(LIBPAPI)
 	$(LINK) $< $(TEST_LIBS) -o $@
@@ -11,22 +12,29 @@ obj/bench/cost obj/bench/routes obj/bench/scaling: %: %.o $(LIBPAPI)
 obj/bench/floor: %: %.o
 	$(LINK) $< $(LIBRARY_LIBS) -o $@
 
+obj/bench/steps.o: EXTRA_CPPFLAGS += -I$(srcdir)/ctests
+obj/bench/steps: %: %.o $(call objects,$(call sources,ctests/sim/kernel/*.c)) \
+	$(filter-out obj/src/os/kernel.o,$(LIBRARY_OBJECTS))
+	$(LINK_INNER)
+
 .PHONY: bench bench-host bench-guest run-guest-bench bench-peer
 bench:
 	@$(MAKE) bench-host
 	@$(MAKE) bench-guest
 
-bench-host: all $(BENCHMARKS) bench-peer
+bench-host: all $(CALL_BENCHMARKS) obj/bench/steps bench-peer
 	@echo 'This machine, in nanoseconds a call$(if $(PEER),; PAPI is that of $(PEER))'
 	@$(srcdir)/bench/measure | $(srcdir)/bench/table
+	@echo 'The x86-64 paths, in instructions a call, on the scripted kernel'
+	@obj/bench/steps && obj/bench/steps alder-lake
 
 bench-guest: build-arm64/Makefile
 	@$(MAKE) -C build-arm64 run-guest-bench PEER="$(GUEST_PEER)"
 
-run-guest-bench: $(BENCHMARKS) bench-peer
+run-guest-bench: $(CALL_BENCHMARKS) bench-peer
 	@echo 'The emulated PMU, in instructions a call; PAPI is that of $(PEER)'
 	@rm -rf obj/bench-job && mkdir obj/bench-job
-	@cp -a --parents lib/libpapi.so* $(BENCHMARKS) obj/bench/peer obj/bench-job && cp $(srcdir)/bench/measure obj/bench-job
+	@cp -a --parents lib/libpapi.so* $(CALL_BENCHMARKS) obj/bench/peer obj/bench-job && cp $(srcdir)/bench/measure obj/bench-job
 	@$(srcdir)/tools/pmu-guest --timeout 900 obj/bench-job 'TALLY_GUEST=1 ./measure' | $(srcdir)/bench/table
 
 # Built anew each time, since PEER may differ. The library is copied so that it goes to the guest too.

@@ -143,16 +143,25 @@ static int check_thread_inheritance(void)
 /* As when a kind of core was offline at init, or has no driver. A lone PMU that lists no CPUs serves all. */
 static bool has_unserved_cpus(void)
 {
-    struct cpu_list present;
+    static struct cpu_list present;
+    static bool knows_present;
+    uint64_t unserved = 0;
 
     if (cpu_list_next(&core_at(0)->cpus, -1) < 0)
         return false;
-    if (!file_cpu_list(&present, "/sys/devices/system/cpu/present"))
+    if (!knows_present && !(knows_present = file_cpu_list(&present, "/sys/devices/system/cpu/present")))
         return true;
-    for (int kind = 0; kind < cores_count(); kind++)
-        for (size_t i = 0; i < sizeof present.bits; i++)
-            present.bits[i] &= (unsigned char)~core_at(kind)->cpus.bits[i];
-    return memcmp(&present, &(struct cpu_list){0}, sizeof present) != 0;
+    for (size_t at = 0; at < sizeof present.bits; at += sizeof unserved) {
+        uint64_t cpus, served;
+
+        memcpy(&cpus, present.bits + at, sizeof cpus);
+        for (int kind = 0; cpus && kind < cores_count(); kind++) {
+            memcpy(&served, core_at(kind)->cpus.bits + at, sizeof served);
+            cpus &= ~served;
+        }
+        unserved |= cpus;
+    }
+    return unserved;
 }
 
 /* Sets on several CPUs would each count the event's own, and their sum would hold it several times. */
