@@ -6,6 +6,10 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#if defined(__GNUC__) && defined(__i386__)
+#include <cpuid.h>
+#endif
+
 #define ARCH_USER_READS 0
 #define ARCH_ASKS_FOR_USER_READS 0
 
@@ -71,8 +75,13 @@ static inline long arch_syscall3(long number, long first, long second, long thir
 
 static inline bool arch_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4])
 {
+#if defined(__GNUC__) && defined(__i386__)
+    __cpuid_count(leaf, subleaf, registers[0], registers[1], registers[2], registers[3]);
+    return true;
+#else
     (void)leaf, (void)subleaf, (void)registers;
     return false;
+#endif
 }
 
 #endif
