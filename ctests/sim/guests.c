@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "os/exercise.h"
 #include "sim/support/measure.h"
 
 enum { RARE_EVENT = 0x0148, L1_REPLACEMENT = 0x0151, ITLB_WALK = 0x0e85 };
@@ -87,6 +88,8 @@ static void a_sound_machine_tries_only_instructions_and_cycles(void)
 
 static void filtered_presets_and_generic_events_are_refused(void)
 {
+    if (!EXERCISE_IS_THOROUGH)
+        skip("the library's trial is not certain to miss the caches on this architecture");
     sim_boot("ec2");
     check_refused("PAPI_L1_DCM", PAPIX_CAUSE_HYPERVISOR, "withholds");
     CHECK_REASON("PAPI_L1_DCM");

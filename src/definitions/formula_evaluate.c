@@ -11,8 +11,8 @@
 #define INTEGER_LIMIT 0x1p63
 
 /* Keeping within these, no step can raise an overflow or underflow that the program may have asked to trap. */
-#define LARGEST 1e75
-#define SMALLEST 1e-75
+#define LARGEST ((double)1e75) /* on 32-bit x86 a bare constant has more digits than a double */
+#define SMALLEST ((double)1e-75)
 
 struct inputs {
     const long long *values;
