@@ -35,8 +35,8 @@ objects = $(patsubst %.c,obj/%.o,$1)
 programs = $(patsubst %.c,obj/%,$(call sources,$1))
 
 # WARNINGS is for the command line: `make WARNINGS='-Wconversion -Werror'`.
-C_OPTIONS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(if $(HAVE_JANSSON),-DHAVE_JANSSON) $(if $(HAVE_EXPAT),-DHAVE_EXPAT) \
-	$(if $(HAVE_DW),-DHAVE_DW) \
+C_OPTIONS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(if $(HAVE_JANSSON),-DHAVE_JANSSON) \
+	$(if $(HAVE_EXPAT),-DHAVE_EXPAT) $(if $(HAVE_DW),-DHAVE_DW) \
 	$(addprefix -I$(srcdir)/,src/include src .) $(TEST_CPPFLAGS) $(EXTRA_CPPFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(C_OPTIONS) -Wall -Wextra $(WARNINGS) -fvisibility=hidden -fno-common -MMD -MP \
 	$(CFLAGS) -fPIC $(LATE_CFLAGS)

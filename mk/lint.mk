@@ -3,13 +3,13 @@ STRICT := WARNINGS='-Wconversion -Werror'
 checkout_files = git ls-files -z --cached --others --exclude-standard $1
 
 .PHONY: lint format check-format check-shell check-types check-tidy
-lint: check-format check-shell check-types check-tidy
+lint: check-format check-shell check-types check-tidy check-python
 
 format:
-	cd $(srcdir) && $(call checkout_files,'*.[ch]' '*.cpp') | xargs -0 clang-format -i
+	cd $(srcdir) && $(call checkout_files,'*.[ch]' '*.[ch]pp') | xargs -0 clang-format -i
 
 check-format:
-	cd $(srcdir) && $(call checkout_files,'*.[ch]' '*.cpp') | xargs -0 clang-format --dry-run -Werror
+	cd $(srcdir) && $(call checkout_files,'*.[ch]' '*.[ch]pp') | xargs -0 clang-format --dry-run -Werror
 
 check-shell:
 	cd $(srcdir) && git grep -lzE --untracked '^#!.*(/| )(ba)?sh$$|^# shellcheck shell=' -- ':!*.md' ':!man' | \

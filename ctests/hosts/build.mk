@@ -8,4 +8,4 @@ obj/ctests/hosts/locks: EXTRA_LIBS += -rdynamic
 $(HOST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(LIBPAPI)
 	$(LINK) $(filter %.o,$^) $(TEST_LIBS) $(EXTRA_LIBS) -o $@
 
-obj/ctests/unit/site_files: EXTRA_LIBS += -Wl,--wrap=glob
+obj/ctests/unit/site_files: EXTRA_LIBS += -Wl,--wrap=glob -Wl,--wrap=glob64 -Wl,--wrap=access

@@ -12,7 +12,20 @@
 static char folder[] = "/tmp/site_files.XXXXXX";
 static const char *const files[] = {"site/1.csv", "site/2.csv", "mine.csv", "more.csv", "a:b.csv"};
 
+/* Its name with large files. */
+#ifdef __GLIBC__
+#define __real_glob __real_glob64
+#define __wrap_glob __wrap_glob64
+#endif
+
 int __real_glob(const char *pattern, int flags, int (*failed)(const char *, int), glob_t *found);
+
+int __real_access(const char *path, int mode);
+
+int __wrap_access(const char *path, int mode)
+{
+    return __real_access(strstr(path, "/tally/events.d") ? "site" : path, mode);
+}
 
 int __wrap_glob(const char *pattern, int flags, int (*failed)(const char *, int), glob_t *found)
 {

@@ -218,6 +218,10 @@ int catalog_check_files(void)
 static int add_site_files(void)
 {
     glob_t found = {0};
+
+    /* Most sites have none, and asking costs a fraction of a search. */
+    if (access(SITE_EVENTS_FOLDER, F_OK) != 0)
+        return PAPI_OK;
     int result = glob(SITE_EVENTS_FOLDER "/*.csv", 0, NULL, &found);
     int status = result == GLOB_NOSPACE ? fail_no_memory() : PAPI_OK;
 

@@ -56,29 +56,41 @@ static int read_rows(struct definitions *into, struct origin *origin, struct spa
     return status;
 }
 
+/* Most lines list models, and need no parsing to be ruled out. */
+static bool is_for_another_vendor(int index, const char *vendor)
+{
+    struct span line = part_of_table(cpu_lines[index].start, cpu_lines[index].end);
+    const char *name = line.start + strlen("CPU,"), *comma = memchr(name, ',', (size_t)(line.end - name));
+
+    return comma && *vendor && strncmp(comma + 1, vendor, strlen(vendor)) != 0;
+}
+
 int definitions_load_table(struct definitions *into, const struct core_identity *cores, int core_count)
 {
     struct section section = section_first("papi_events.csv", core_count);
-    struct span names[CPU_LINES] = {0};
+    struct cpu_line cpu;
     unsigned matching[CPU_LINES] = {0};
     const short *member = section_members;
     int status = PAPI_OK;
 
     for (int i = 0; i < CPU_LINES; i++) {
-        struct cpu_line cpu;
-
+        if (is_for_another_vendor(i, cores->cpu.vendor))
+            continue;
         if (parse_cpu_line(i, &cpu) != PAPI_OK)
             return section_add_fault(into, &section, cpu_lines[i].line);
-        names[i] = cpu.name;
         matching[i] = cpu_line_match(&cpu, cores, core_count);
     }
     for (int i = 0; i < SECTIONS && status == PAPI_OK; i++) {
-        struct origin origin = {section.origin.source, sections[i].line, 0, names[*member]};
+        struct origin origin = {section.origin.source, sections[i].line, 0, {0}};
+        int first = *member;
 
         for (const short *end = member + sections[i].members; member < end; member++)
             origin.cores |= matching[*member];
-        if (origin.cores != 0)
-            status = read_rows(into, &origin, part_of_table(sections[i].start, sections[i].end));
+        if (origin.cores == 0)
+            continue;
+        if (parse_cpu_line(first, &cpu) == PAPI_OK)
+            origin.cpu = cpu.name;
+        status = read_rows(into, &origin, part_of_table(sections[i].start, sections[i].end));
     }
     return status;
 }
