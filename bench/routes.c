@@ -64,7 +64,7 @@ int main(int argc, char **argv)
     } else if (strstr(name, "two_sets")) {
         int first = started(events, 1, false), second = started(events + 1, count - 1, false);
 
-        MEASURE_BATCHES(name, BATCHES, CALLS / 10, restart(first); restart(second));
+        MEASURE_BATCHES(name, BATCHES, 10, restart(first); restart(second));
     } else {
         setenv("PAPI_FAST_START", "1", 1);
         int set = started(events, count, false);

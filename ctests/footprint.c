@@ -77,7 +77,7 @@ static void a_set_whose_descriptor_was_closed_leaves_its_successor_alone(void)
     CHECK_RANGE(value, 1000, 1000 + 10 * FEW_FAULTS);
 }
 
-enum { EVENTS = 200, PAINTED = 16384, PAINT = 0xa5 };
+enum { EVENTS = 384, PAINTED = 16384, PAINT = 0xa5 };
 
 static int stacked;
 static long long values[EVENTS];
@@ -134,7 +134,9 @@ static void reading_takes_at_most_four_kilobytes_of_stack(void)
     }
     CHECK_OK(PAPI_add_events(stacked, codes, 32));
     check_stack();
-    CHECK_OK(PAPI_add_events(stacked, codes + 32, EVENTS - 32));
+    CHECK_OK(PAPI_add_events(stacked, codes + 32, 96));
+    check_stack();
+    CHECK_OK(PAPI_add_events(stacked, codes + 128, EVENTS - 128));
     check_stack();
     /* With offsets the core needs the natives' values beside the events'. */
     CHECK_OK(PAPI_start(stacked));

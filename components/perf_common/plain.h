@@ -9,7 +9,9 @@ enum { GIVES_VALUES = 1, MOVES_BASELINE = 2, STORES = 4, ADDS_TO_VALUES = 8 };
 
 static ALWAYS_INLINE void add_to(long long *value, uint64_t more)
 {
-    *value = (long long)((uint64_t)*value + more);
+    uint64_t sum = (uint64_t)*value + more;
+
+    *value = (long long)sum;
 }
 
 /* Reads the group, and does that for the taps from this one on. value is where that tap's goes. */

@@ -203,8 +203,8 @@ static void run_on(const char *machine, int cpu_count, bool user_reads)
     if (user_reads && !sim_allow_user_reads())
         skip("rdpmc cannot be scripted here");
     setenv("PAPI_VERBOSE", "0", 1);
-    if (getenv("TALLY_SEED"))
-        seed += 10 * (unsigned)strtoul(getenv("TALLY_SEED"), NULL, 10);
+    const char *choice = getenv("TALLY_SEED");
+    seed += choice ? 10 * (unsigned)strtoul(choice, NULL, 10) : 0;
     cpus = cpu_count;
     for (int round = 0; round < SETS; round++) {
         sim.counters_held = 0;

@@ -10,6 +10,14 @@ int counting_check_bound(const struct eventset *set)
     return PAPI_OK;
 }
 
+int counting_take_scratch(struct eventset *set)
+{
+    if (set->scratch_users++ == 0)
+        return PAPI_OK;
+    set->scratch_users--;
+    return fail(PAPI_ECNFLCT, "event set %d is being read already; try again", set->handle);
+}
+
 void counting_found_company(const struct eventset *set)
 {
     struct thread *thread = set->counted;
@@ -193,11 +201,10 @@ static int read_quietly(struct counters *counters, const struct counter_calls *c
     return status;
 }
 
-static ALWAYS_INLINE int sample(struct eventset *set, enum sampling how, long long *values)
+static int sample_into(struct eventset *set, enum sampling how, long long *natives, long long *values)
 {
     const struct counter_calls *calls = calls_for_this_thread(set);
     struct counters *counters = set->opened.counters;
-    long long natives[set->opened.native_count];
     int status = PAPI_OK;
 
     if (UNLIKELY(set->opened.route == ROUTE_TRIGGERS) && how != PEEK) {
@@ -217,6 +224,21 @@ static ALWAYS_INLINE int sample(struct eventset *set, enum sampling how, long lo
         if (how == ACCUM || how == RESET)
             move_zero(member, value);
     }
+    return status;
+}
+
+static int sample(struct eventset *set, enum sampling how, long long *values)
+{
+    if (!set->opened.scratch_values) {
+        long long natives[set->opened.native_count];
+
+        return sample_into(set, how, natives, values);
+    }
+    int status = counting_take_scratch(set);
+    if (status != PAPI_OK)
+        return status;
+    status = sample_into(set, how, set->opened.scratch_values, values);
+    set->scratch_users--;
     return status;
 }
 

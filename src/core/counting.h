@@ -25,6 +25,9 @@ static inline long long value_as_integer(const struct member *member, long long 
 /* The value of a member that has a formula, less any offset. */
 long long member_formula(const struct eventset *set, const struct member *member, const long long *natives);
 
+/* For a call that needs the set's scratch arrays. After a success it ends with set->scratch_users--. */
+int counting_take_scratch(struct eventset *set);
+
 int counting_check_bound(const struct eventset *set);
 
 static inline bool is_of_company(const struct eventset *set, const struct thread *thread)

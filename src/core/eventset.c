@@ -33,7 +33,7 @@ static void give_up_slot(struct eventset *set)
 
 static void hand_over(struct eventset *set, struct thread *thread)
 {
-    if (set->thread != thread) {
+    if (!set->slot || set->thread != thread) {
         if (set->slot)
             give_up_slot(set);
         set->thread = thread;

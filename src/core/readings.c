@@ -51,7 +51,8 @@ static void give(struct reading reading, int index, PAPIX_reading_t *readings, d
 static int from_counters(struct eventset *set, PAPIX_reading_t *natives, PAPIX_reading_t *readings, double *coverage)
 {
     int status = calls_for_this_thread(set)->read_raw(set->opened.counters, natives);
-    long long counts[set->opened.native_count];
+    long long stacked[set->opened.scratch_values ? 1 : set->opened.native_count];
+    long long *counts = set->opened.scratch_values ? set->opened.scratch_values : stacked;
 
     for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
         struct reading reading = reading_of(set, &set->contents.members[i], natives, counts);
@@ -71,10 +72,11 @@ static OUT_OF_LINE int through_stack(struct eventset *set, PAPIX_reading_t *read
 
 static int through_scratch(struct eventset *set, PAPIX_reading_t *readings, double *coverage)
 {
-    int status = set->scratch_users++ == 0
-                     ? from_counters(set, set->opened.scratch, readings, coverage)
-                     : fail(PAPI_ECNFLCT, "event set %d is being read already; try again", set->handle);
+    int status = counting_take_scratch(set);
 
+    if (status != PAPI_OK)
+        return status;
+    status = from_counters(set, set->opened.scratch, readings, coverage);
     set->scratch_users--;
     return status;
 }

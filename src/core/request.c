@@ -122,7 +122,7 @@ static int gather(struct contents *contents, struct native_request *natives, str
         member->shortcut = (struct formula_shortcut){.divisor_position = -1};
         if (recipe->formula && member->number != PAPI_DATATYPE_FP64)
             formula_find_shortcut(recipe->formula, member->positions, recipe->max_hz, &member->shortcut);
-        if (recipe->formula || recipe->count > 1 || member->positions[0] != i || member->number == PAPI_DATATYPE_FP64)
+        if (recipe->formula || recipe->count != 1 || member->positions[0] != i || member->number == PAPI_DATATYPE_FP64)
             opened->route = ROUTE_FORMULAS;
     }
     return count;
@@ -175,6 +175,8 @@ int request_open(struct contents *contents, pid_t signalled, struct opened *open
     opened->native_count = request.count;
     if (status > MAX_STACKED_READINGS && !(opened->scratch = calloc(terms, sizeof *opened->scratch)))
         status = fail_no_memory();
+    if (status > MAX_STACKED_VALUES && !(opened->scratch_values = calloc(terms, sizeof *opened->scratch_values)))
+        status = fail_no_memory();
     if (status >= 0)
         status = component_at(contents->component)
                      ->calls->open(component_state(contents->component), &request, &opened->counters);
@@ -195,5 +197,6 @@ void request_close(int component, struct opened *opened)
     free(opened->positions);
     free(opened->last_natives);
     free(opened->scratch);
+    free(opened->scratch_values);
     *opened = (struct opened){0};
 }

@@ -72,16 +72,17 @@ struct contents {
     struct member *members;
 };
 
-/* So many natives' readings fit on a small stack. */
-enum { MAX_STACKED_READINGS = 32 };
+/* So many natives' readings, or values, fit on a small stack. */
+enum { MAX_STACKED_READINGS = 32, MAX_STACKED_VALUES = 128 };
 
 /* What the component has made of the contents. */
 struct opened {
     struct counters *counters; /* NULL if the set is empty, or the thread that it counted has exited */
     int native_count;
     int *positions;
-    long long *last_natives;  /* room for what stop reads */
-    PAPIX_reading_t *scratch; /* for more than MAX_STACKED_READINGS natives */
+    long long *last_natives;   /* room for what stop reads */
+    PAPIX_reading_t *scratch;  /* for more than MAX_STACKED_READINGS natives */
+    long long *scratch_values; /* for more than MAX_STACKED_VALUES */
     enum set_route route;
 };
 
