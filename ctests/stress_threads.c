@@ -109,6 +109,52 @@ static void threads_signals_fork_and_exec_together(void)
     CHECK_EQ(open_descriptors(), descriptors);
 }
 
+/* Two sets that start fast, a sensor's set and a region, all in one thread. */
+static void *count_on_every_route(void *unused)
+{
+    for (; !finished; rounds++) {
+        long long outer_faults, inner_faults, written;
+        int sets[] = {FILLED_SET(FAULTS), FILLED_SET(FAULTS), FILLED_SET("io:::wchar")};
+
+        CHECK_OK(PAPI_hl_region_begin("round"));
+        for (int i = 0; i < 3; i++)
+            CHECK_OK(PAPI_start(sets[i]));
+        touch_pages(PAGES);
+        CHECK_OK(PAPI_stop(sets[1], &inner_faults));
+        CHECK_OK(PAPI_start(sets[1]));
+        CHECK_OK(PAPI_stop(sets[0], &outer_faults));
+        CHECK_OK(PAPI_stop(sets[2], &written));
+        CHECK_OK(PAPI_stop(sets[1], NULL));
+        CHECK_OK(PAPI_hl_region_end("round"));
+        CHECK_RANGE(inner_faults, PAGES, outer_faults);
+        CHECK_RANGE(written, 0, 100 * MILLION);
+        for (int i = 0; i < 3; i++) {
+            CHECK_OK(PAPI_cleanup_eventset(sets[i]));
+            CHECK_OK(PAPI_destroy_eventset(&sets[i]));
+        }
+    }
+    return unused;
+}
+
+static void regions_and_several_sets_through_flushes_and_forks(void)
+{
+    pthread_t threads[THREADS];
+
+    setenv("PAPI_FAST_START", "1", 1);
+    setenv("PAPI_EVENTS", FAULTS ",io:::rchar", 1);
+    setenv("PAPI_HL_TRACE", "1", 1);
+    setenv("PAPI_HL_FLUSH", "0.01", 1);
+    need_event(FAULTS);
+    if (PAPI_get_component_index("io") < 0 || access("/proc/self/io", R_OK) != 0)
+        skip("there is no io component, or no /proc/self/io");
+    start_threads(threads, count_on_every_route);
+    for (int i = 0; i < 10; i++) {
+        wait_for_rounds(20);
+        fork_and_exec();
+    }
+    finish_threads(threads);
+}
+
 /* Any call may find the library gone. It starts again only after all have noticed, or a handle would be reused. */
 static void *count_despite_shutdown(void *unused)
 {
@@ -262,6 +308,6 @@ static void dlclose_while_threads_live_on(void)
     fork_and_exec();
 }
 
-TEST_MAIN(CASE(threads_signals_fork_and_exec_together), CASE(shutdown_while_other_threads_read),
-          CASE(threads_that_exit_while_overflowing_leave_nothing), CASE(a_cancelled_thread_leaves_the_library_unlocked),
-          CASE(dlclose_while_threads_live_on))
+TEST_MAIN(CASE(threads_signals_fork_and_exec_together), CASE(regions_and_several_sets_through_flushes_and_forks),
+          CASE(shutdown_while_other_threads_read), CASE(threads_that_exit_while_overflowing_leave_nothing),
+          CASE(a_cancelled_thread_leaves_the_library_unlocked), CASE(dlclose_while_threads_live_on))

@@ -202,6 +202,86 @@ static void count_energy(void)
     CHECK_EQ(value, 125000000);
 }
 
+#define SENSOR "/sys/class/hwmon/hwmon0/"
+#define PORT "/sys/class/infiniband/mlx5_0/ports/1/"
+
+static void use_devices(long long amount)
+{
+    static long long total;
+    char text[128];
+
+    total += amount;
+    snprintf(text, sizeof text, "  lo: %lld 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0", total);
+    sim_write(text, "/proc/net/dev");
+    sim_write_number(total, SENSOR "energy1_input");
+    sim_write_number(total, PORT "counters/port_xmit_packets");
+    sim_write_number(total, "/sys/cray/pm_counters/energy");
+}
+
+static const char *const device_events[][2] = {{"net", "net:::lo:rx:bytes"},
+                                               {"coretemp", "coretemp:::hwmon0:energy1_input"},
+                                               {"infiniband", "infiniband:::mlx5_0_1:port_xmit_packets"},
+                                               {"cray_pm", "cray_pm:::PM_ENERGY:NODE"}};
+
+static void count_devices(void)
+{
+    for (size_t i = 0; i < sizeof device_events / sizeof *device_events; i++) {
+        long long value;
+        int set = BUILD_SET(device_events[i][1]);
+
+        INSIST(count_work(set, &value, use_devices, 700));
+        CHECK_EQ(value, 700);
+    }
+}
+
+static void count_slots(void)
+{
+    long long bits;
+    double percent;
+    int set = BUILD_SET("topdown:::TOPDOWN_RETIRING_PERC");
+
+    INSIST(count_work(set, &bits, work, MILLION));
+    memcpy(&percent, &bits, sizeof percent);
+    CHECK_RANGE((long long)(percent * 10), 245, 255);
+}
+
+static void restart_two_sets(void)
+{
+    long long value;
+    int outer = BUILD_SET("r0011"), inner = BUILD_SET("PAPI_TOT_INS");
+
+    for (int round = 0; round < 2; round++) {
+        INSIST(PAPI_start(outer));
+        INSIST(count_work(inner, &value, work, MILLION));
+        CHECK_EQ(value, MILLION);
+        if (excused(PAPI_stop(outer, &value), "PAPI_stop", __LINE__))
+            PAPI_stop(outer, &value);
+        work(MILLION);
+    }
+    INSIST(count_work(outer, &value, work, MILLION));
+    CHECK_EQ(value, PER_MILLION(SIM_OTHER_EVENTS));
+}
+
+/* A read that fails is no failure of PAPIX_read_raw, but a flag. */
+static void use_extensions(void)
+{
+    static PAPIX_encoding_t encodings[2] = {{.size = sizeof *encodings}};
+    PAPIX_description_t description = {.size = sizeof description};
+    PAPIX_core_t core = {.size = sizeof core};
+    PAPIX_reading_t reading = {.size = sizeof reading};
+    int set = BUILD_SET("PAPI_TOT_INS");
+
+    INSIST(PAPIX_describe_event(PAPI_TOT_INS, &description));
+    CHECK_EQ(description.term_count, 1);
+    INSIST(PAPIX_describe_core(1, &core));
+    INSIST(PAPIX_encode_event(PAPI_TOT_INS, 0, encodings, 2));
+    CHECK_EQ(strcmp(encodings[1].cpus, "8-15"), 0);
+    INSIST(PAPI_start(set));
+    work(MILLION);
+    INSIST(PAPIX_read_raw(set, &reading));
+    CHECK(reading.count == MILLION || (reading.flags & PAPIX_READING_LOST));
+}
+
 static void ask_about_everything(void)
 {
     static PAPI_event_info_t info;
@@ -373,6 +453,41 @@ static void table_components(void)
     sweep(count_energy);
 }
 
+static void device_components(void)
+{
+    sim_boot("kvm");
+    for (size_t i = 0; i < sizeof device_events / sizeof *device_events; i++)
+        if (PAPI_get_component_index(device_events[i][0]) < 0)
+            skip("the components were not built");
+    sim_write("4: ACTIVE", PORT "state");
+    use_devices(MILLION);
+    stride = 2; /* each interface has sixteen events */
+    sweep(count_devices);
+}
+
+static void top_down(void)
+{
+    sim_boot("ice-lake");
+    if (PAPI_get_component_index("topdown") < 0)
+        skip("the component was not built");
+    sweep(count_slots);
+}
+
+static void starting_fast(void)
+{
+    sim_boot("unknown-cpu");
+    setenv("PAPI_FAST_START", "1", 1);
+    sim_allow_user_reads();
+    sweep(restart_two_sets);
+}
+
+static void extensions(void)
+{
+    sim_boot("alder-lake");
+    other_cpu = 8;
+    sweep(use_extensions);
+}
+
 static void asking(void)
 {
     sim_boot("vmware");
@@ -388,6 +503,19 @@ static void regions(void)
     sweep(measure_regions);
 }
 
+static void regions_with_metrics_and_a_trace(void)
+{
+    FILE *file = fopen("metrics.txt", "w");
+
+    CHECK(file && fputs("metric fault_rate = {perf::PAGE-FAULTS} / PAPI_TOT_INS\n", file) >= 0);
+    CHECK_OK(fclose(file));
+    setenv("PAPI_METRICS_FILE", "metrics.txt", 1);
+    setenv("PAPI_HL_TRACE", "1", 1);
+    stride = 3;
+    regions();
+}
+
 TEST_MAIN(CASE(counting_with_user_reads), CASE(counting_on_two_kinds_of_core), CASE(counting_on_big_little),
           CASE(counting_on_an_old_kernel), CASE(multiplexing), CASE(attaching), CASE(overflowing),
-          CASE(uncore_counting), CASE(table_components), CASE(asking), CASE(regions))
+          CASE(uncore_counting), CASE(table_components), CASE(device_components), CASE(top_down), CASE(starting_fast),
+          CASE(extensions), CASE(asking), CASE(regions), CASE(regions_with_metrics_and_a_trace))

@@ -63,8 +63,11 @@ void sim_write(const char *text, const char *path, ...)
 
     FORMAT_PATH(full, path);
     struct node *file = *(struct node **)allocated(find(full, true));
-    free(file->text);
-    file->text = allocated(malloc(size));
+    /* A text that fits needs no allocation, which the fault sweep would fail. */
+    if (!file->text || strlen(file->text) + 1 < size) {
+        free(file->text);
+        file->text = allocated(malloc(size));
+    }
     snprintf(file->text, size, "%s\n", text);
 }
 
