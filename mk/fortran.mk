@@ -1,6 +1,6 @@
 # The Fortran bindings. Only papi.mod and the tests need a Fortran compiler.
 FORTRAN := $(srcdir)/src/fortran
-FORTRAN_CALLS := calls legacy
+FORTRAN_CALLS := calls extensions legacy
 FORTRAN_FILES := $(addprefix obj/include/,fpapi.h f77papi.h f90papi.h papi.f90 $(if $(FC),papi.mod))
 
 all: $(FORTRAN_FILES)
@@ -22,7 +22,7 @@ obj/fortran/constants: $(FORTRAN)/constants $(wildcard $(srcdir)/src/include/*.h
 	$< $(CC) -I$(srcdir)/src/include $(CPPFLAGS) $(CFLAGS) >$@
 
 # Valid in fixed and in free form: comments begin with '!', and a statement lies in columns 7 to 72 of one line.
-FORTRAN_BANNER := ! The constants of papi.h for Fortran, in fixed or free form.
+FORTRAN_BANNER := ! The constants of papi.h and papi_ext.h for Fortran, in fixed or free form.
 
 obj/include/fpapi.h: obj/fortran/constants
 	{ echo '$(FORTRAN_BANNER)'; sed 's/^/#define /' $<; } >$@

@@ -11,12 +11,12 @@ compile() {
 }
 
 calls() {
-    sed -n 's/^ *subroutine \(PAPIF_[a-z_]*\).*/\1/p' "$include/papi.f90"
+    sed -n 's/^ *interface \(PAPIF_[a-z_]*\).*/\1/p' "$include/papi.f90"
 }
 
 each_call_is_exported_in_four_spellings() {
     need nm
-    expect_equal "$(calls | wc -l)" 80
+    expect_equal "$(calls | wc -l)" 91
     for name in $(calls | tr '[:upper:]' '[:lower:]'); do
         printf '%s\n' "$name" "${name}_" "${name}__" "$(echo "$name" | tr '[:lower:]' '[:upper:]')"
     done >wanted
@@ -32,7 +32,7 @@ each_call_is_tested_and_in_the_manual_with_its_arguments() {
     for name in $(calls); do
         expect_in "$TALLY_SOURCE/ctests/fortran/calls.f90" "call $name\("
     done
-    tr -d ' &\n' <"$include/papi.f90" | grep -o 'PAPIF_[a-z_]*([^)]*)' >headings
+    tr -d ' &\n' <"$include/papi.f90" | grep -o 'subroutinePAPIF_[a-z_]*([^)]*)' | sed s/subroutine// >headings
     sed 's/\\f[BIRP]//g' "$TALLY_SOURCE/man/man3/PAPIF.3" | tr -d ' \n' >manual
     while read -r heading; do
         grep -qF "$heading" manual || fail "PAPIF.3 lacks $heading"
@@ -54,7 +54,7 @@ $1
 END
 }
 
-field_report_26_headers_are_valid_in_both_forms() {
+headers_are_valid_in_both_forms() {
     for file in fixed.F free.F90; do
         for line in '#include "fpapi.h"' '#include "f77papi.h"' \
             "      include 'f77papi.h'" "      include 'f90papi.h'"; do
@@ -70,7 +70,7 @@ reads_into() {
     printf '%s\n' 'use papi' "integer($1) :: values(2)" 'integer :: check' 'call PAPIF_read(0, values, check)' end
 }
 
-field_report_26_module_rejects_the_wrong_integer_kind() {
+module_rejects_the_wrong_integer_kind() {
     reads_into 8 >right.f90
     compile right.f90
     expect_status 0
@@ -79,15 +79,32 @@ field_report_26_module_rejects_the_wrong_integer_kind() {
     expect_failure
 }
 
+each_extension_has_a_fortran_call() {
+    calls >known
+    sed -n 's/^[a-zA-Z].*[ *]PAPIX_\([a-z_]*\)(.*/PAPIF_\1/p' "$TALLY_SOURCE/src/include/papi_ext.h" >wanted
+    expect_in wanted PAPIF_read_raw
+    expect_equal "$(grep -vxFf known wanted || true)" ''
+}
+
+module_serves_default_integers_of_eight_bytes() {
+    printf '%s\n' 'use papi' 'integer :: set, check, values(2)' 'call PAPIF_add_event(set, PAPI_TOT_INS, check)' \
+        'call PAPIF_add_events(set, [PAPI_TOT_CYC], 1, check)' 'call PAPIF_read(set, values, check)' end >wide.f90
+    echo end >empty.f90
+    compile -fdefault-integer-8 empty.f90
+    [ "$status" = 0 ] || skip "$FC has no -fdefault-integer-8"
+    compile -fdefault-integer-8 wide.f90
+    expect_status 0
+}
+
 constants_have_the_values_of_papi_h() {
     need "$CC"
     sed -n 's/^#define \([^ ]*\) \(.*\)/_Static_assert((int)\1 == \2, "\1");/p' "$include/fpapi.h" >constants.c
     expect_in constants.c 'PAPI_REF_CYC == -2147483541,'
     expect_in constants.c 'PAPI_PRESET_ENUM_AVAIL == 3,'
     # shellcheck disable=SC2086 # CC may hold flags
-    run_ok $CC -fsyntax-only -include "$TALLY_SOURCE/src/include/papi.h" constants.c
+    run_ok $CC -fsyntax-only -include "$TALLY_SOURCE/src/include/papi_ext.h" constants.c
 }
 
 run_cases each_call_is_exported_in_four_spellings each_call_is_tested_and_in_the_manual_with_its_arguments \
-    field_report_26_headers_are_valid_in_both_forms field_report_26_module_rejects_the_wrong_integer_kind \
-    constants_have_the_values_of_papi_h
+    headers_are_valid_in_both_forms module_rejects_the_wrong_integer_kind \
+    each_extension_has_a_fortran_call module_serves_default_integers_of_eight_bytes constants_have_the_values_of_papi_h

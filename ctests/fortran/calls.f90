@@ -21,6 +21,8 @@ program calls
   if (begins('counting', clock)) call counting()
   if (begins('options', faults)) call options()
   if (begins('old_calls', clock)) call old_calls()
+  if (begins('failures_and_cores')) call failures_and_cores()
+  if (begins('descriptions_and_readings', clock)) call descriptions_and_readings()
   if (begins('regions', clock)) call regions()
   call conclude()
   if (any_failed) stop 1
@@ -120,6 +122,8 @@ contains
     call PAPIF_get_event_info(PAPI_TOT_INS, name, description(1:7), short, count, note, 0, check)
     call expect(name == 'PAPI_TOT_INS' .and. short /= '' .and. index(note, '#') == 0, 'get_event_info')
     call PAPIF_query_event(PAPI_TOT_INS, check); call expect((check == PAPI_OK) .eqv. (count > 0), 'query_event')
+    call PAPIF_query_named_event('PAPI_TOT_INS', check)
+    call expect((check == PAPI_OK) .eqv. (count > 0), 'query_named_event')
   end subroutine
 
   subroutine timers()
@@ -319,6 +323,48 @@ contains
     first = values(1)
     call PAPIF_accum_counters(values, 1, check); call expect(values(1) > first, 'accum_counters')
     call PAPIF_stop_counters(values, 1, check); call ok('stop_counters')
+  end subroutine
+
+  subroutine failures_and_cores()
+    character(len=200) :: text, name, kernel_pmu, libpfm_pmu
+    integer :: number, family, model, stepping
+
+    call PAPIF_get_component_index('perf_event  ', number); call expect(number == 0, 'get_component_index')
+    call PAPIF_get_component_index('nothing', number); call expect(number == PAPI_ENOCMP, 'an unknown component')
+    call PAPIF_start(99, check)
+    call PAPIF_last_error(text); call expect(index(text, '99') > 0, 'last_error')
+    call PAPIF_last_cause(number); call expect(number == PAPIX_CAUSE_BAD_USE, 'last_cause')
+    text = '#'
+    call PAPIF_describe_core(0, text, family, model, stepping, name, kernel_pmu, libpfm_pmu, check)
+    call expect(check == PAPI_OK .and. text /= '#', 'describe_core')
+    call PAPIF_describe_core(99, text, family, model, stepping, name, kernel_pmu, libpfm_pmu, check)
+    call expect(check == PAPI_EINVAL, 'a kind of core past the last')
+  end subroutine
+
+  subroutine descriptions_and_readings()
+    integer(int64) :: every, attr(32), values(1), wanted(1), running(1), marks(1)
+    integer :: code, kind, scope, number, component, cpu, tied, codes(2), count
+    character(len=32) :: unit, formula, cpus
+    double precision :: coverage(1)
+
+    call PAPIF_event_name_to_code(clock, code, check)
+    count = 2
+    call PAPIF_describe_event(code, kind, scope, number, unit, component, cpu, tied, every, codes, count, formula, check)
+    call expect(kind == PAPIX_KIND_TOTAL .and. scope == PAPIX_SCOPE_THREAD .and. unit == 'ns', 'describe_event')
+    call expect(count == 1 .and. codes(1) == code .and. formula == 'N0' .and. cpu == -1, 'its terms')
+    call PAPIF_encode_event(code, 0, 0, attr, cpus, count, check)
+    call expect(check == PAPI_OK .and. count == 1 .and. attr(2) == 1, 'encode_event')
+    call PAPIF_encode_event(code, 0, 1, attr, cpus, count, check); call expect(check == PAPI_EINVAL, 'a second term')
+
+    call PAPIF_attach_cgroup(set, -1, check); call ok('attach_cgroup')
+    call PAPIF_add_event(set, code, check)
+    call PAPIF_attach(set, 0, check); call expect(check == PAPI_EINVAL, 'attach')
+    call PAPIF_start_on_exec(set, check); call expect(check == PAPI_EINVAL, 'start_on_exec')
+    call PAPIF_start(set, check)
+    call work()
+    call PAPIF_read_raw(set, values, wanted, running, marks, check)
+    call expect(values(1) > 500000 .and. wanted(1) == running(1) .and. marks(1) == 0, 'read_raw')
+    call PAPIF_read_coverage(set, coverage, check); call expect(coverage(1) >= 1, 'read_coverage')
   end subroutine
 
   subroutine regions()

@@ -226,6 +226,13 @@ void papif_query_named_event(const char *name, int *check, int name_length)
 
 /* ---- Components and options ---- */
 
+void papif_get_component_index(const char *name, int *component, int name_length)
+{
+    char copy[room_for(name, name_length)];
+
+    *component = PAPI_get_component_index(from_fortran(copy, sizeof copy, name));
+}
+
 void papif_num_hwctrs(int *count)
 {
     *count = PAPI_num_hwctrs();
