@@ -54,7 +54,7 @@ static void check_every_call_on(int set, int expected)
         CHECK_EQ(results[i], expected);
 }
 
-static void field_report_7_calls_before_init_and_after_shutdown(void)
+static void calls_before_init_and_after_shutdown(void)
 {
     int code = PAPI_PRESET_MASK;
     char name[PAPI_MAX_STR_LEN];
@@ -231,6 +231,6 @@ static void components_can_be_asked_about_and_turned_off_before_init(void)
     CHECK_REASON("PAPI_DISABLE_COMPONENTS");
 }
 
-TEST_MAIN(CASE(field_report_7_calls_before_init_and_after_shutdown), CASE(wild_and_stale_handles), CASE(null_pointers),
+TEST_MAIN(CASE(calls_before_init_and_after_shutdown), CASE(wild_and_stale_handles), CASE(null_pointers),
           CASE(names_of_any_length_and_shape), CASE(failures_are_printed_only_on_request),
           CASE(the_program_may_ask_to_be_ended), CASE(components_can_be_asked_about_and_turned_off_before_init))

@@ -40,7 +40,7 @@ static void touch_pages_in_kernel(size_t count)
     munmap(memory, size);
 }
 
-static void field_report_4_a_modifier_wins_over_the_domain(void)
+static void a_modifier_wins_over_the_domain(void)
 {
     int set = SET_OF(FAULTS, FAULTS ":u", FAULTS ":k=1", FAULTS ":uk");
     long long values[4];
@@ -87,7 +87,7 @@ static void all_domains_are_those_that_the_user_may_count(void)
     CHECK_REASON("CAP_PERFMON");
 }
 
-static void field_report_17_context_switches_count_by_default(void)
+static void context_switches_count_by_default(void)
 {
     int set = SET_OF("perf::CONTEXT-SWITCHES");
     long long switches;
@@ -101,7 +101,7 @@ static void field_report_17_context_switches_count_by_default(void)
     CHECK_REASON("only in the kernel");
 }
 
-static void field_report_17_context_switches_are_refused_without_permission(void)
+static void context_switches_are_refused_without_permission(void)
 {
     become_restricted_user();
     CHECK_EQ(PAPI_add_named_event(SET_OF(FAULTS), "perf::CONTEXT-SWITCHES"), PAPI_EPERM);
@@ -114,7 +114,7 @@ static void *touch_1000(void *unused)
     return unused;
 }
 
-static void field_report_11_inherit_adds_the_workers_on_every_start(void)
+static void inherit_adds_the_workers_on_every_start(void)
 {
     int set = SET_OF("perf::TASK-CLOCK", FAULTS);
     long long values[2];
@@ -156,7 +156,7 @@ static void touch_2000(void)
     touch_pages(2000);
 }
 
-static void field_report_11_an_attached_childs_count_survives_its_exit(void)
+static void an_attached_childs_count_survives_its_exit(void)
 {
     int set = SET_OF(FAULTS), go, state;
     pid_t child = waiting_child(touch_2000, &go);
@@ -323,10 +323,9 @@ static void reports_the_library_and_the_machine(void)
     CHECK_EQ(PAPI_get_opt(PAPI_DEFGRN, NULL), PAPI_GRN_THR);
 }
 
-TEST_MAIN(CASE(field_report_4_a_modifier_wins_over_the_domain), CASE(the_default_domain_applies_to_later_sets),
-          CASE(all_domains_are_those_that_the_user_may_count), CASE(field_report_17_context_switches_count_by_default),
-          CASE(field_report_17_context_switches_are_refused_without_permission),
-          CASE(field_report_11_inherit_adds_the_workers_on_every_start),
-          CASE(field_report_11_an_attached_childs_count_survives_its_exit), CASE(counts_from_the_targets_exec),
+TEST_MAIN(CASE(a_modifier_wins_over_the_domain), CASE(the_default_domain_applies_to_later_sets),
+          CASE(all_domains_are_those_that_the_user_may_count), CASE(context_switches_count_by_default),
+          CASE(context_switches_are_refused_without_permission), CASE(inherit_adds_the_workers_on_every_start),
+          CASE(an_attached_childs_count_survives_its_exit), CASE(counts_from_the_targets_exec),
           CASE(an_exec_that_drops_the_counters_has_no_coverage), CASE(a_process_is_its_threads_old_and_new),
           CASE(counts_one_cpu_or_all), CASE(what_linux_cannot_serve_says_so), CASE(reports_the_library_and_the_machine))

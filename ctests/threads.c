@@ -20,7 +20,7 @@ static void *name_an_event(void *unused)
     return unused;
 }
 
-static void field_report_6_a_new_thread_may_begin_with_any_call(void)
+static void a_new_thread_may_begin_with_any_call(void)
 {
     need_event(FAULTS);
     in_thread(name_an_event, NULL);
@@ -34,7 +34,7 @@ static void *count_and_exit(void *handle)
     return NULL;
 }
 
-static void field_report_9_threads_that_exit_leave_nothing_open(void)
+static void threads_that_exit_leave_nothing_open(void)
 {
     int set;
 
@@ -160,7 +160,7 @@ static void locks_exclude_and_never_hang_their_holder(void)
 #endif
 }
 
-static void field_report_8_a_child_cannot_disturb_its_parent(void)
+static void a_child_cannot_disturb_its_parent(void)
 {
     init_library();
     int before = open_descriptors(), set = SET_OF(FAULTS);
@@ -188,8 +188,7 @@ static void field_report_8_a_child_cannot_disturb_its_parent(void)
     CHECK_RANGE(faults - at_return, 1000, 1010 + FEW_FAULTS);
 }
 
-TEST_MAIN(CASE(field_report_6_a_new_thread_may_begin_with_any_call),
-          CASE(field_report_9_threads_that_exit_leave_nothing_open), CASE(a_threads_count_outlives_it),
-          CASE(a_set_counts_the_thread_that_starts_it), CASE(unregistering_leaves_a_running_set_counting),
-          CASE(small_ids_may_be_reused), CASE(locks_exclude_and_never_hang_their_holder),
-          CASE(field_report_8_a_child_cannot_disturb_its_parent))
+TEST_MAIN(CASE(a_new_thread_may_begin_with_any_call), CASE(threads_that_exit_leave_nothing_open),
+          CASE(a_threads_count_outlives_it), CASE(a_set_counts_the_thread_that_starts_it),
+          CASE(unregistering_leaves_a_running_set_counting), CASE(small_ids_may_be_reused),
+          CASE(locks_exclude_and_never_hang_their_holder), CASE(a_child_cannot_disturb_its_parent))

@@ -35,7 +35,7 @@ counts_hardware_events() {
     expect [ "$(_count_of PAPI_TOT_CYC)" -gt 1000000 ]
 }
 
-field_report_25_a_refused_event_fails_and_the_rest_count() {
+a_refused_event_fails_and_the_rest_count() {
     skip_under_tsan 'adds page faults of its own'
     need_software_events
     run papi_command_line perf::PAGE-FAULTZ perf::PAGE-FAULTS
@@ -51,7 +51,7 @@ field_report_25_a_refused_event_fails_and_the_rest_count() {
     expect_status 2
 }
 
-field_report_10_no_pmu_is_not_a_typing_error() {
+no_pmu_is_not_a_typing_error() {
     need_no_pmu
     need_software_events
     run papi_command_line PAPI_TOT_CYC
@@ -60,7 +60,7 @@ field_report_10_no_pmu_is_not_a_typing_error() {
     expect_no_out '^PAPI_TOT_CYC :'
 }
 
-field_report_14_one_event_too_many_is_named() {
+one_event_too_many_is_named() {
     need_guest
     run papi_command_line INST_RETIRED:u INST_RETIRED:k INST_RETIRED:u:k perf::INSTRUCTIONS:u perf::INSTRUCTIONS:k \
         perf::INSTRUCTIONS:u:k CPU_CYCLES:u CPU_CYCLES:u:k
@@ -85,5 +85,5 @@ mixes_components() {
 }
 
 run_cases counts_its_workload prints_unsigned_numbers counts_hardware_events \
-    field_report_25_a_refused_event_fails_and_the_rest_count field_report_10_no_pmu_is_not_a_typing_error \
-    field_report_14_one_event_too_many_is_named counts_the_time_stamp_counter_as_root mixes_components
+    a_refused_event_fails_and_the_rest_count no_pmu_is_not_a_typing_error \
+    one_event_too_many_is_named counts_the_time_stamp_counter_as_root mixes_components

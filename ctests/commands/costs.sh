@@ -38,7 +38,7 @@ cost_times_derived_events() {
     expect_no_out 'nan'
 }
 
-field_report_25_a_refused_event_is_explained() {
+a_refused_event_is_explained() {
     for name in papi_cost papi_multiplex_cost; do
         run "$name" -t 10 perf::TASK-CLOK
         expect_status 1
@@ -87,6 +87,6 @@ clockres_gives_latency_and_resolution() {
 }
 
 run_cases cost_times_each_call cost_describes_the_distribution cost_times_derived_events \
-    field_report_25_a_refused_event_is_explained multiplex_cost_writes_a_row_for_each_size \
+    a_refused_event_is_explained multiplex_cost_writes_a_row_for_each_size \
     multiplex_cost_goes_past_the_counters multiplex_cost_refuses_what_it_cannot_do \
     clockres_gives_latency_and_resolution

@@ -71,7 +71,7 @@ hardware_avail_lists_every_cpu() {
     fi
 }
 
-field_report_19_cpus_keep_the_kernels_numbers() {
+cpus_keep_the_kernels_numbers() {
     on_machine server papi_hardware_avail
     expect_status 0
     expect_out '^Numa Node 1 Threads +: 9 10 11 12 13 14 15 $'
@@ -91,4 +91,4 @@ machine_as_json() {
 
 run_cases version_is_the_interfaces error_codes_are_all_there components_say_why_they_are_off \
     components_as_json mem_info_agrees_with_the_kernel hardware_avail_lists_every_cpu \
-    field_report_19_cpus_keep_the_kernels_numbers machine_as_json
+    cpus_keep_the_kernels_numbers machine_as_json

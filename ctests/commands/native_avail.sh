@@ -50,7 +50,7 @@ one_event_gives_a_verdict() {
     run papi_native_avail -e PAPI_TOT_CYC
     expect_status 1
     expect_err 'use papi_avail -e'
-    if [ -n "$TALLY_GUEST" ] || ! has_pmu; then
+    if [ "$TALLY_GUEST$(uname -m)" = 1aarch64 ] || ! has_pmu; then
         run papi_native_avail -e perf::PERF_COUNT_HW_CACHE_L1D
         expect_status 1
         expect_out '^      Info:        :MISS -- .'
