@@ -8,26 +8,51 @@ import os
 import subprocess
 import sys
 
-TREE = [("setup", -1, 0.9), ("read_mesh", 0, 0.6), ("solve", -1, 8), ("assemble", 2, 1.7), ("integrate", 3, 1.3),
-        ("iterate", 2, 6), ("multiply", 5, 3.1), ("halo", 6, 0.7), ("precondition", 5, 1.9), ("reduce", 5, 0.8),
-        ("write", -1, 1.1)]
+TREE = [
+    ("setup", -1, 0.9),
+    ("read_mesh", 0, 0.6),
+    ("solve", -1, 8),
+    ("assemble", 2, 1.7),
+    ("integrate", 3, 1.3),
+    ("iterate", 2, 6),
+    ("multiply", 5, 3.1),
+    ("halo", 6, 0.7),
+    ("precondition", 5, 1.9),
+    ("reduce", 5, 0.8),
+    ("write", -1, 1.1),
+]
 
 
 def write_run(folder, ranks, threads, slower="", last="write"):
     """A made-up job. Rank 42 is slow, in its last thread most of all."""
     os.mkdir(folder)
+
+    def entries(rank, thread):
+        load = 0.8 + 0.08 * math.sin(rank / 9) + 0.01 * thread + (0.3 if rank == 42 else 0)
+        for index, (name, parent, seconds) in enumerate(TREE):
+            nsec = int(seconds * 1e9 * load * (1.5 if name == slower else 1))
+            yield (
+                str(index),
+                {
+                    "name": last if name == "write" else name,
+                    "parent_region_id": parent,
+                    "real_time_nsec": nsec,
+                    "PAPI_TOT_CYC": 2 * nsec,
+                    "PAPI_TOT_INS": int(nsec * (1 + index * 7 % 5)),
+                },
+            )
+
     for rank in range(ranks):
-        def entries(thread):
-            load = 0.8 + 0.08 * math.sin(rank / 9) + 0.01 * thread + (0.3 if rank == 42 else 0)
-            for index, (name, parent, seconds) in enumerate(TREE):
-                nsec = int(seconds * 1e9 * load * (1.5 if name == slower else 1))
-                yield str(index), {"name": last if name == "write" else name, "parent_region_id": parent,
-                                   "real_time_nsec": nsec, "PAPI_TOT_CYC": 2 * nsec,
-                                   "PAPI_TOT_INS": int(nsec * (1 + index * 7 % 5))}
         with open(f"{folder}/rank_{rank}.json", "w") as file:
-            json.dump({"tally_format": 2, "command": ["./solver"],
-                       "event_definitions": {"PAPI_TOT_INS": {}, "PAPI_TOT_CYC": {}},
-                       "threads": {thread: {"regions": dict(entries(thread))} for thread in range(threads)}}, file)
+            json.dump(
+                {
+                    "tally_format": 2,
+                    "command": ["./solver"],
+                    "event_definitions": {"PAPI_TOT_INS": {}, "PAPI_TOT_CYC": {}},
+                    "threads": {thread: {"regions": dict(entries(rank, thread))} for thread in range(threads)},
+                },
+                file,
+            )
 
 
 class Browser:
@@ -36,9 +61,21 @@ class Browser:
     def __init__(self):
         ends = [fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in os.pipe() + os.pipe()]
         self.process = subprocess.Popen(
-            ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--remote-debugging-pipe", "--no-first-run",
-             "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile"],
-            preexec_fn=lambda: (os.dup2(ends[0], 3), os.dup2(ends[3], 4)), close_fds=False, stderr=subprocess.DEVNULL)
+            [
+                "chromium",
+                "--headless",
+                "--no-sandbox",
+                "--disable-gpu",
+                "--remote-debugging-pipe",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--user-data-dir=profile",
+            ],
+            preexec_fn=lambda: (os.dup2(ends[0], 3), os.dup2(ends[3], 4)),
+            close_fds=False,
+            stderr=subprocess.DEVNULL,
+        )
         self.to, self.back = os.fdopen(ends[1], "wb", 0), ends[2]
         self.unread, self.events, self.session = b"", [], {}
         target = self.call("Target.createTarget", url="about:blank")["targetId"]
@@ -83,8 +120,13 @@ class Browser:
 
     def press(self, *keys):
         for key in keys:
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=self.KEYS[key],
-                      text="\r" if key == "Enter" else "")
+            self.call(
+                "Input.dispatchKeyEvent",
+                type="keyDown",
+                key=key,
+                windowsVirtualKeyCode=self.KEYS[key],
+                text="\r" if key == "Enter" else "",
+            )
             self.call("Input.dispatchKeyEvent", type="keyUp", key=key, windowsVirtualKeyCode=self.KEYS[key])
 
     def tab_to(self, selector):
@@ -98,7 +140,9 @@ class Browser:
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
 
 
-ROWS = "[...document.querySelectorAll('details[open] tbody tr:not([hidden])')].map(row => row.cells[0].textContent).join()"
+ROWS = (
+    "[...document.querySelectorAll('details[open] tbody tr:not([hidden])')].map(row => row.cells[0].textContent).join()"
+)
 BOXES = "[...document.querySelectorAll('#icicle button')]"
 NAMES = BOXES + ".map(box => box.firstChild.textContent).join()"
 READOUT = "document.getElementById('readout').textContent"
@@ -142,11 +186,15 @@ def a_comparison_is_coloured_by_its_change(browser):
     write_run("a", 2, 1)
     write_run("b", 2, 1, slower="precondition", last="dump")
     browser.show("--diff", "a", "b")
-    browser.expect(BOXES + ".map(box => box.title).filter(title => !title.endsWith(' 0%'))",
-                   ["solve/iterate/precondition: +50.0%", "write: -", "dump: -"])
+    browser.expect(
+        BOXES + ".map(box => box.title).filter(title => !title.endsWith(' 0%'))",
+        ["solve/iterate/precondition: +50.0%", "write: -", "dump: -"],
+    )
     browser.tab_to("#colour")
     browser.press("ArrowDown", "ArrowDown")
-    browser.expect("[...document.querySelectorAll('details[open] summary')].map(title => title.textContent)", ["PAPI_TOT_INS"])
+    browser.expect(
+        "[...document.querySelectorAll('details[open] summary')].map(title => title.textContent)", ["PAPI_TOT_INS"]
+    )
 
 
 def it_follows_the_colour_scheme(browser):

@@ -22,7 +22,12 @@ def main() -> int:
 
     beside = os.path.join(os.path.dirname(os.path.realpath(__file__)), "papi_report")
     command = [beside if os.path.exists(beside) else "papi_report"]
-    command += ["--papi-style", options.type + "-" + options.notation, "--", options.source_dir or options.source_file or ""]
+    command += [
+        "--papi-style",
+        options.type + "-" + options.notation,
+        "--",
+        options.source_dir or options.source_file or "",
+    ]
     try:
         result = subprocess.run(command, stdout=subprocess.PIPE, check=False)
         if result.stdout.endswith(b"}\n"):
