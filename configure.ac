@@ -90,6 +90,12 @@ AS_IF([test "$FC" = no], [FC=], [
         FC=
         AC_MSG_WARN([no working Fortran compiler, which leaves out papi.mod but not the Fortran calls: install gfortran${cross_prefix:+-$host_alias}])])])
 
+AC_ARG_VAR([PYTHON], [Python 3.9 or later, for the tests of the Python package only])
+TALLY_TOOL([PYTHON], [python3])
+PYTHON_INCLUDE=`"$PYTHON" -c 'import sys, sysconfig; sys.version_info < (3, 9) or print(sysconfig.get_path("include"))' 2>/dev/null`
+AS_IF([test -f "$PYTHON_INCLUDE/Python.h"], [], [PYTHON_INCLUDE=])
+AC_SUBST([PYTHON_INCLUDE])
+
 # Libraries
 
 AC_ARG_WITH([pfm-prefix], [AS_HELP_STRING([--with-pfm-prefix=DIR], [use the libpfm4 installed under DIR])])

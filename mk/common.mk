@@ -1,7 +1,7 @@
 # What every fragment may use, and the lists that it may add to. Paths are relative to the build folder, where
 # objects and test programs go under obj/, commands in bin/ and libraries in lib/.
 #
-# A fragment is one of the mk/ files that Makefile.in names, or a build.mk in src/*, components/*, examples, bench, bench/*,
+# A fragment is one of the mk/ files that Makefile.in names, or a build.mk in src/*, components/*, examples, python, bench, bench/*,
 # ctests or ctests/*. Fragments are read after this file and before the rules that use the lists.
 #
 # To build:    all: FILE

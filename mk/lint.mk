@@ -16,8 +16,8 @@ check-shell:
 		xargs -0 shellcheck
 
 check-types: build-gcc/Makefile build-clang/Makefile
-	@$(MAKE) -C build-gcc $(STRICT) all
-	@$(MAKE) -C build-clang $(STRICT) all
+	@$(MAKE) -C build-gcc $(STRICT) all python-objects
+	@$(MAKE) -C build-clang $(STRICT) all python-objects
 
 # clang-tidy runs beside the compiler, so that it sees each file with that file's own flags.
 check-tidy: build-tidy/Makefile
