@@ -23,6 +23,17 @@ picks_events_that_count_here() {
     for time in Wall User System; do expect_err "$time time +[0-9]"; done
 }
 
+a_missing_pmu_takes_one_short_line() {
+    need_software_events
+    need_no_pmu
+    for wish in '' '-e PAPI_TOT_INS' '-g topdown' '-g cache,software,tlb'; do
+        # shellcheck disable=SC2086 # a list of words
+        run papi_stat $wish true
+        expect_equal "$(grep -c 'PMU.*; see papi_doctor' "$err")" 1
+        expect_no_err '.{200}|hardware counter|any of the events'
+    done
+}
+
 a_group_adds_only_what_is_not_named() {
     need_software_events
     run_ok papi_stat -e perf::task-clock -g software,SOFTWARE --csv true
@@ -263,4 +274,5 @@ run_cases picks_events_that_count_here a_group_adds_only_what_is_not_named a_met
     reads_a_plain_list_as_people_save_it says_what_is_wrong_with_a_plain_list \
     reads_the_xml_of_perfsuite says_what_is_wrong_with_xml counts_a_static_program_of_known_length \
     what_had_no_counter_is_not_zero passes_give_exact_counts \
-    a_pass_that_never_ran_is_not_counted estimates_are_close_and_marked components_can_be_mixed
+    a_pass_that_never_ran_is_not_counted estimates_are_close_and_marked components_can_be_mixed \
+    a_missing_pmu_takes_one_short_line

@@ -22,6 +22,13 @@ repeats_become_one_table_and_are_kept() {
     expect cmp table "$out"
 }
 
+a_missing_pmu_is_named_once_for_all_runs() {
+    need_regions
+    need_no_pmu
+    run_ok papi_stat --regions -r 2 -g cache,software two_regions
+    expect_equal "$(cat "$out" "$err" | grep -c papi_doctor)" 1
+}
+
 earlier_runs_are_never_mixed_in() {
     need_regions
     export PAPI_EVENTS=$faults
@@ -71,4 +78,4 @@ ten_events_come_out_exact_in_passes() {
 }
 
 run_cases repeats_become_one_table_and_are_kept earlier_runs_are_never_mixed_in a_metric_is_worked_out_for_each_region \
-    a_program_without_regions_is_said_to_have_none ten_events_come_out_exact_in_passes
+    a_program_without_regions_is_said_to_have_none ten_events_come_out_exact_in_passes a_missing_pmu_is_named_once_for_all_runs

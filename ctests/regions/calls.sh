@@ -297,6 +297,12 @@ one_line_names_the_events_that_lack_a_pmu() {
     measure threads=2 [ +a -a ]
     expect_equal "$(wc -l <"$err")" 1
     expect_err 'PAPI_TOT_INS, PAPI_TOT_CYC, perf::BRANCHES: .'
+    PAPI_HL_GROUPS=cache,topdown measure +a -a
+    expect_equal "$(wc -l <"$err")" 1
+    expect_err 'PAPI_TOT_INS, .* and [0-9]+ more: .*papi_doctor$'
+    need_papi_report
+    run_ok papi_report papi_hl_output
+    expect_equal "$(grep -c papi_doctor "$out")" 1
 }
 
 papi_events_takes_512_events() {

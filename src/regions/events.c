@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "definitions/text_file.h"
+#include "measure/reasons.h"
 #include "metrics/metrics.h"
 #include "os/error.h"
 #include "os/settings.h"
@@ -58,17 +59,20 @@ static struct region_column *column_with_key(struct choice *choice, const char *
     return NULL;
 }
 
-/* Takes the reason from the last failure. */
-static void refuse(struct choice *choice, const char *name)
+static void add_refusal(struct choice *choice, struct region_refusal **link, const char *name, const char *reason)
 {
-    struct region_refusal **link = &choice->events->refusals;
-
     for (; *link; link = &(*link)->next)
         if (strcmp((*link)->name, name) == 0)
             return;
     if ((*link = region_memory_for_settings(sizeof **link)))
-        **link = (struct region_refusal){NULL, name, keep(choice, error_text()), error_cause()};
+        **link = (struct region_refusal){NULL, name, keep(choice, reason)};
     choice->lacks_memory |= !*link;
+}
+
+/* Takes the reason from the last failure. */
+static void refuse(struct choice *choice, const char *name)
+{
+    add_refusal(choice, &choice->events->refusals, name, error_text());
 }
 
 static struct region_column *add_column(struct choice *choice, const char *name, int counter, int asked_kind)
@@ -261,9 +265,13 @@ static int bind_counted(struct choice *choice, struct metrics *metrics)
             names[count++] = choice->columns[i].name;
     count = metrics_bind(metrics, names, count, &bound);
     free(names);
-    for (int i = 0; i < count; i++)
-        if (bound[i].wanted && bound[i].missing)
+    for (int i = 0; i < count; i++) {
+        if (!bound[i].wanted || !bound[i].missing)
+            continue;
+        if (!reason_for_no_pmu(bound[i].missing))
             return fail(PAPI_ENOEVNT, "the metric %s is left out: %s", bound[i].name, bound[i].missing);
+        add_refusal(choice, &choice->events->metrics_without_pmu, keep(choice, bound[i].name), bound[i].missing);
+    }
     return count;
 }
 
@@ -334,31 +342,21 @@ int region_events_choose(struct region_events *events, enum fitting fitting, enu
     return succeeded ? PAPI_OK : fail_no_memory();
 }
 
-/* One line for all the events that lack a PMU. */
-static void announce_refusals(const struct region_refusal *refusal)
+static void announce_refusals(const struct region_refusal *refusal, struct without_pmu *shared)
 {
-    char names[ERROR_SIZE / 4] = "";
-    const char *no_pmu = NULL;
-
-    for (; refusal; refusal = refusal->next) {
-        size_t used = strlen(names);
-
-        if (refusal->cause != PAPIX_CAUSE_NO_PMU) {
+    for (; refusal; refusal = refusal->next)
+        if (!without_pmu_add(shared, refusal->name, refusal->reason))
             region_warn_not_counted(refusal->name, refusal->reason);
-            continue;
-        }
-        if (snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", refusal->name) >=
-            (int)(sizeof names - used))
-            strcpy(names + sizeof names - sizeof "...", "...");
-        no_pmu = no_pmu ? no_pmu : refusal->reason;
-    }
-    if (no_pmu)
-        region_warn_not_counted(names, no_pmu);
 }
 
 void region_events_announce(const struct region_events *events)
 {
-    announce_refusals(events->refusals);
+    struct without_pmu shared = {0};
+
+    announce_refusals(events->refusals, &shared);
+    announce_refusals(events->metrics_without_pmu, &shared);
+    if (shared.count)
+        region_warn_not_counted(shared.names, shared.reason);
     if (events->metric_fault)
         region_warn("%s", events->metric_fault);
     if (events->why_none)

@@ -17,7 +17,6 @@ struct region_ratio {
 struct region_refusal {
     struct region_refusal *next;
     const char *name, *reason;
-    PAPIX_cause_t cause;
 };
 
 /* All of it is in the settings' memory. */
@@ -29,8 +28,9 @@ struct region_events {
     const char *metric_definitions; /* or NULL */
     const char *metric_groups;      /* as the user listed them, or NULL */
     const char *metric_fault;       /* or NULL */
-    const char *why_none;           /* if there is no column */
-    bool runs_foreign_code;         /* some read calls a vendor's library or the program */
+    struct region_refusal *metrics_without_pmu;
+    const char *why_none;   /* if there is no column */
+    bool runs_foreign_code; /* some read calls a vendor's library or the program */
 };
 
 /* Needs an initialised library. It prints nothing, and fails only for lack of memory. */

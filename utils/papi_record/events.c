@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "measure/reasons.h"
 #include "os/array.h"
 #include "papi_ext.h"
 #include "utils/common/command.h"
@@ -194,7 +195,7 @@ void sampling_add(struct sampling *sampling, struct profile *profile, const char
     const char *refusal = try_to_add(sampling, profile, name);
 
     if (refusal)
-        die("cannot sample %s: %s", name, refusal);
+        die("cannot sample %s: %s", name, reason_without_name(refusal, name));
 }
 
 void sampling_add_default(struct sampling *sampling, struct profile *profile)

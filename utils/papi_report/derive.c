@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "definitions/formula.h"
+#include "measure/reasons.h"
 #include "metrics/metrics.h"
 #include "os/error.h"
 
@@ -193,7 +194,8 @@ static void add_metrics(struct run *run, const struct metric *bound, size_t coun
         size_t index;
 
         if (metric->missing) {
-            run_note(run, "The metric %s is left out: %s", metric->name, metric->missing);
+            if (!reason_for_no_pmu(metric->missing))
+                run_note(run, "The metric %s is left out: %s", metric->name, metric->missing);
             continue;
         }
         index = run_add_quantity(run, metric->name, metric->unit, ROLE_METRIC);
@@ -205,6 +207,25 @@ static void add_metrics(struct run *run, const struct metric *bound, size_t coun
     for (size_t id = 1; id < run->region_count; id++)
         for (size_t k = 0; (part = region_part(run->regions[id], k)); k++)
             derive_metrics(run, part, bound, count);
+}
+
+static bool lacks_pmu(const struct quantity *event)
+{
+    return event->error && !event->counted && reason_for_no_pmu(event->error);
+}
+
+static void note_missing_pmu(struct run *run, const struct metric *bound, int count)
+{
+    struct without_pmu line = {0};
+
+    for (size_t i = FIRST_EVENT; i < run->quantity_count; i++)
+        if (lacks_pmu(&run->quantities[i]))
+            without_pmu_add(&line, run->quantities[i].name, run->quantities[i].error);
+    for (int i = 0; i < count; i++)
+        if (bound[i].missing)
+            without_pmu_add(&line, bound[i].name, bound[i].missing);
+    if (line.count)
+        run_note(run, "Left out %s: %s", line.names, line.reason);
 }
 
 static void note_event(struct run *run, const struct quantity *event)
@@ -239,7 +260,7 @@ static void note_partial_regions(struct run *run)
              amount);
 }
 
-void run_finish_events(struct run *run)
+static void finish_events(struct run *run)
 {
     struct region *part;
 
@@ -247,22 +268,29 @@ void run_finish_events(struct run *run)
         for (size_t k = 0; (part = region_part(run->regions[id], k)); k++)
             derive_ratios(run, part);
     for (size_t i = FIRST_EVENT; i < run->quantity_count; i++)
-        if (is_event(&run->quantities[i]))
+        if (is_event(&run->quantities[i]) && !lacks_pmu(&run->quantities[i]))
             note_event(run, &run->quantities[i]);
     note_partial_regions(run);
 }
 
+void run_finish_events(struct run *run)
+{
+    finish_events(run);
+    note_missing_pmu(run, NULL, 0);
+}
+
 bool run_derive(struct run *run, const json_t *metric_files, char **problem)
 {
-    const struct metric *bound;
+    const struct metric *bound = NULL;
     int count;
 
-    run_finish_events(run);
+    finish_events(run);
     if (!open_metrics(run, metric_files, problem))
         return false;
     if ((count = bind_metrics(run, &bound)) < 0)
         run_note(run, "The metrics are left out: %s", error_text());
     else if (count > 0)
         add_metrics(run, bound, (size_t)count);
+    note_missing_pmu(run, bound, count);
     return true;
 }

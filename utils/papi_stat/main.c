@@ -26,6 +26,7 @@ static int count_from_outside(struct options *options, const struct launch *laun
 
     selection.plan.place = runs_place(target, options->split);
     selection_make(&selection, &options->wishes);
+    selection_note_missing_pmu(&selection);
     results_create(&results, &selection);
     report = (struct report){options->format, options->interval_ms > 0, &results, target, .launch = *launch};
     report_open(&report, options->output);

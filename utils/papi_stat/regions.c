@@ -189,6 +189,8 @@ int regions_run(const struct region_runs *runs)
     launcher_end(&launcher, kept ? kept : launcher.total);
 
     bool is_printed = kept && print_table(runs, folder);
+    if (!is_printed || !runs->selection->a_metric_lacks_pmu) /* else the table has said it */
+        selection_note_missing_pmu(runs->selection);
     if (kept)
         note("The runs are kept in %s.", folder);
     else if (!runs->folder)

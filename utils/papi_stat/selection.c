@@ -69,12 +69,10 @@ static bool was_named(const struct event_list *list, const char *name)
 }
 
 /* Events whose reasons are the same but for their own name share a note. */
-static void leave_out(const char *name, const char *reason)
+static void leave_out(struct selection *selection, const char *name, const char *reason)
 {
-    size_t length = strlen(name);
-
-    note_about("Left out", name,
-               !strncmp(reason, name, length) && !strncmp(reason + length, ": ", 2) ? reason + length + 2 : reason);
+    if (!without_pmu_add(&selection->without_pmu, name, reason))
+        note_about("Left out", name, reason_without_name(reason, name));
 }
 
 /* Shows what the groups and metrics need beyond the first `known`, and gives the new number. */
@@ -85,7 +83,7 @@ static int show_needed(struct selection *selection, const struct event_list *nam
 
     for (const struct metric_event *event = events + known; event < events + count; event++) {
         if (event->refusal)
-            leave_out(event->name, event->refusal);
+            leave_out(selection, event->name, event->refusal);
         else if (!was_named(named, event->name))
             show(selection, event->name, (struct origin){.group = true});
     }
@@ -146,7 +144,8 @@ static void plan_metric(struct selection *selection, int index)
     int *events = selection->metric_events[index] = allocated(calloc(room, sizeof *events));
 
     if (metric->missing)
-        note_about("Left out", metric->name, metric->missing);
+        leave_out(selection, metric->name, metric->missing);
+    selection->a_metric_lacks_pmu |= metric->missing && reason_for_no_pmu(metric->missing);
     for (int i = 0; i < metric->event_count; i++) {
         names[i] = selection->shown[metric->events[i]].name;
         events[i] = LEFT_OUT;
@@ -159,11 +158,12 @@ static void plan_metric(struct selection *selection, int index)
 static _Noreturn void refuse(const struct shown_event *event)
 {
     bool is_title = error_cause() == PAPIX_CAUSE_UNKNOWN_NAME && event->origin.may_be_title;
+    const char *reason = reason_without_name(error_text(), event->name);
 
     if (!event->origin.file)
-        die("cannot count %s: %s", event->name, error_text());
+        die("cannot count %s: %s", event->name, reason);
     die("%s:%d: cannot count %s%s: %s", event->origin.file, event->origin.line, event->name,
-        is_title ? " (if this line is a title, begin it with #)" : "", error_text());
+        is_title ? " (if this line is a title, begin it with #)" : "", reason);
 }
 
 static void plan_event(struct selection *selection, struct shown_event *shown)
@@ -173,15 +173,17 @@ static void plan_event(struct selection *selection, struct shown_event *shown)
     if (event >= 0)
         shown->event = event;
     else if (shown->origin.group)
-        leave_out(shown->name, error_text());
+        leave_out(selection, shown->name, error_text());
     else
         refuse(shown);
 }
 
-static _Noreturn void refuse_nothing(void)
+static _Noreturn void refuse_nothing(const struct without_pmu *without_pmu)
 {
     for (int i = 0; note_at(i); i++)
         notice("%s", note_at(i));
+    if (without_pmu->count)
+        die("cannot count %s: %s", without_pmu->names, without_pmu->reason);
     die("cannot count any of the events that this needs");
 }
 
@@ -200,9 +202,15 @@ void selection_make(struct selection *selection, struct wishes *wishes)
         plan_event(selection, &selection->shown[i]);
     plan_finish(&selection->plan);
     if (!selection->plan.event_count)
-        refuse_nothing();
+        refuse_nothing(&selection->without_pmu);
     for (int i = 0; i < selection->metric_count; i++)
         for (int k = 0; k < selection->metrics[i].event_count; k++)
             if (selection->metric_events[i][k] == LEFT_OUT)
                 selection->metric_events[i][k] = selection->shown[selection->metrics[i].events[k]].event;
+}
+
+void selection_note_missing_pmu(const struct selection *selection)
+{
+    if (selection->without_pmu.count)
+        note("Left out %s: %s.", selection->without_pmu.names, selection->without_pmu.reason);
 }

@@ -3,6 +3,7 @@
 #define UTILS_PAPI_STAT_SELECTION_H
 
 #include "measure/plan.h"
+#include "measure/reasons.h"
 #include "metrics/metrics.h"
 #include "utils/papi_stat/event_list.h"
 
@@ -39,6 +40,9 @@ struct selection {
     int metric_count;
     int **metric_events; /* for each metric, the plan's events that it is worked out from */
     bool metrics_were_asked_for;
+
+    struct without_pmu without_pmu;
+    bool a_metric_lacks_pmu;
 };
 
 void wishes_add_groups(struct wishes *wishes, const char *names, enum metrics_preference preference);
@@ -47,5 +51,6 @@ bool wishes_are_empty(const struct wishes *wishes);
 
 /* The plan's first fields are the caller's to set. Dies if an event that the user named cannot count. */
 void selection_make(struct selection *selection, struct wishes *wishes);
+void selection_note_missing_pmu(const struct selection *selection);
 
 #endif
