@@ -44,4 +44,11 @@ a_failure_keeps_the_last_result() {
     expect_in papi_sum.json kept
 }
 
-run_cases sums_up_by_name lists_every_call a_failure_keeps_the_last_result
+tells_its_version() {
+    need python3
+    need_json
+    run_ok papi_hl_output_writer.py --version
+    expect_out '^papi_hl_output_writer.py \(Tally\) [0-9]'
+}
+
+run_cases sums_up_by_name lists_every_call a_failure_keeps_the_last_result tells_its_version

@@ -15,6 +15,7 @@ def main() -> int:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--source_dir", "--source", metavar="FOLDER", help="the folder of a run's reports")
     source.add_argument("--source_file", metavar="FILE", help="one report")
+    source.add_argument("--version", action="store_true", help="print the version")
     parser.add_argument("--format", choices=["json"], default="json")
     parser.add_argument("--type", choices=["summary", "detail"], default="summary", help="by name, or every call")
     parser.add_argument("--notation", choices=["derived", "raw"], default="derived", help="rates, or the counts")
@@ -22,14 +23,15 @@ def main() -> int:
 
     beside = os.path.join(os.path.dirname(os.path.realpath(__file__)), "papi_report")
     command = [beside if os.path.exists(beside) else "papi_report"]
-    command += [
-        "--papi-style",
-        options.type + "-" + options.notation,
-        "--",
-        options.source_dir or options.source_file or "",
-    ]
+    if options.version:
+        command += ["--version"]
+    else:
+        command += ["--papi-style", f"{options.type}-{options.notation}"]
+        command += ["--", options.source_dir or options.source_file or ""]
     try:
         result = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        if options.version:
+            result.stdout = result.stdout.replace(b"papi_report", os.fsencode(parser.prog))
         if result.stdout.endswith(b"}\n"):
             with open("papi.json" if options.type == "detail" else "papi_sum.json", "wb") as saved:
                 saved.write(result.stdout)
