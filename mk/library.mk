@@ -7,7 +7,7 @@ SHARED_FILES := $(addprefix lib/,$(SONAME) $(SONAME_LINKS))
 all: $(if $(SHARED_LIB),$(SHARED_FILES)) $(if $(STATIC_LIB),lib/libpapi.a)
 INSTALL_libdir += $(if $(SHARED_LIB),lib/$(SONAME)) $(if $(STATIC_LIB),lib/libpapi.a)
 LINKS_libdir += $(if $(SHARED_LIB),$(SONAME_LINKS:%=%:$(SONAME)))
-INSTALL_includedir += $(wildcard $(srcdir)/src/include/*.h)
+INSTALL_includedir += $(wildcard $(srcdir)/src/include/*.h $(srcdir)/src/include/*.hpp)
 
 # Programs rely on the numbers of the first three.
 FIRST_COMPONENTS := perf_event perf_event_uncore vmware

@@ -22,7 +22,16 @@ expect_clean() {
 }
 
 strict_c() { expect_clean "$CC" c 'c99 c11 c17' -Wstrict-prototypes; }
-strict_cxx() { expect_clean "$CXX" c++ 'c++11 c++14 c++17 c++20' ''; }
+strict_cxx() {
+    expect_clean "$CXX" c++ 'c++11 c++14 c++17 c++20' ''
+    echo '#include <papi.hpp>' >guard.cpp
+    echo 'void work(char (&name)[8]) { tally::region one("one"), other(name); }' >>guard.cpp
+    for standard in c++11 c++20; do
+        # shellcheck disable=SC2086 # a list of words
+        run_ok $CXX -std=$standard -pedantic-errors -Wall -Wextra -Wconversion -Wshadow -Wundef -Werror \
+            -fsyntax-only -I"$TALLY_SOURCE/src/include" guard.cpp
+    done
+}
 strict_c_with_clang() { CC=clang && strict_c; }
 strict_cxx_with_clang() { CXX=clang++ && strict_cxx; }
 

@@ -23,7 +23,7 @@ c_with_pkg_config() {
 
 cxx_with_pkg_config() {
     need pkg-config "$CXX"
-    run_ok $CXX -x c++ "$client/count.c" $(pkg-config --cflags --libs papi) -o count
+    run_ok $CXX -x c++ -include papi.hpp "$client/count.c" $(pkg-config --cflags --libs papi) -o count
     expect_counts ./count
 }
 
