@@ -40,7 +40,6 @@ static void check_every_call_on(int set, int expected)
         PAPI_attach(set, 1),
         PAPI_detach(set),
         PAPI_set_multiplex(set),
-        PAPI_get_multiplex(set),
         PAPI_overflow(set, PAPI_TOT_INS, 1, 0, ignore),
         PAPI_get_overflow_event_index(set, 1, numbers, &count),
         PAPI_profil(&bucket, sizeof bucket, NULL, 2, set, PAPI_TOT_INS, 1, 0),
@@ -52,6 +51,7 @@ static void check_every_call_on(int set, int expected)
 
     for (size_t i = 0; i < sizeof results / sizeof *results; i++)
         CHECK_EQ(results[i], expected);
+    CHECK_EQ(PAPI_get_multiplex(set), expected == PAPI_ENOEVST ? 0 : expected);
 }
 
 static void calls_before_init_and_after_shutdown(void)
@@ -62,6 +62,8 @@ static void calls_before_init_and_after_shutdown(void)
     for (int life = 0; life < 3; life++) {
         CHECK_EQ(PAPI_is_initialized(), PAPI_NOT_INITED);
         check_every_call_on(0, PAPI_ENOINIT);
+        CHECK_EQ(PAPI_num_hwctrs(), 0);
+        CHECK_EQ(PAPI_get_opt(PAPI_MAX_HWCTRS, NULL), PAPI_ENOINIT);
         CHECK_EQ(PAPI_create_eventset(&(int){PAPI_NULL}), PAPI_ENOINIT);
         CHECK_EQ(PAPI_event_name_to_code(FAULTS, &code), PAPI_ENOINIT);
         CHECK_EQ(PAPI_event_code_to_name(code, name), PAPI_ENOINIT);

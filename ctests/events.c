@@ -11,9 +11,8 @@ static PAPI_event_info_t info;
 
 static void a_name_comes_back_as_it_was_written(void)
 {
-    static const char *const names[] = {
-        "perf::task-clock",    "TASK-CLOCK", "perf::PAGE-FAULTS:u", "perf_event:::perf::FAULTS",
-        "software/config=2/u", "r1c0:k",     "PAPI_L1_DCM"};
+    static const char *const names[] = {"perf::task-clock",    "TASK-CLOCK", "perf::PAGE-FAULTS:u",
+                                        "software/config=2/u", "r1c0:k",     "PAPI_L1_DCM"};
     char back[PAPI_MAX_STR_LEN];
 
     need_event(FAULTS);
@@ -22,6 +21,7 @@ static void a_name_comes_back_as_it_was_written(void)
         CHECK_EQ(strcmp(back, names[i]), 0);
         CHECK_EQ(PAPI_COMPONENT_INDEX(code_of(names[i])), 0);
     }
+    CHECK_EQ(code_of("perf_event:::perf::FAULTS"), code_of("perf::FAULTS"));
     CHECK_EQ(code_of("papi_tot_ins"), PAPI_TOT_INS);
     CHECK(IS_NATIVE(code_of(FAULTS)) && IS_PRESET(PAPI_TOT_INS) && !IS_USER_DEFINED(PAPI_TOT_INS));
 }

@@ -290,19 +290,30 @@ static void counts_one_cpu_or_all(void)
 static void what_linux_cannot_serve_says_so(void)
 {
     int set = SET_OF(FAULTS);
-    PAPI_option_t option = {.multiplex = {set, 123, PAPI_MULTIPLEX_DEFAULT}};
+    PAPI_option_t option = {.addr.eventset = set};
 
-    CHECK_EQ(PAPI_set_opt(PAPI_MULTIPLEX, &option), PAPI_ENOSUPP);
-    CHECK_EQ(PAPI_set_opt(PAPI_DEF_MPX_NS, &option), PAPI_ENOSUPP);
-    CHECK_EQ(PAPI_get_multiplex(set), 0);
     CHECK_EQ(set_granularity(set, PAPI_GRN_PROCG), PAPI_ECMP);
     CHECK_EQ(PAPI_set_opt(PAPI_DATA_ADDRESS, &option), PAPI_ENOSUPP);
     CHECK_EQ(PAPI_set_opt(PAPI_CLOCKRATE, &option), PAPI_EINVAL);
+}
+
+static void any_slice_or_timer_is_taken_and_the_real_one_read_back(void)
+{
+    int set = SET_OF(FAULTS);
+    PAPI_option_t option = {.multiplex = {set, 123, PAPI_MULTIPLEX_DEFAULT}};
+
+    CHECK_OK(PAPI_set_opt(PAPI_DEF_MPX_NS, &option));
+    CHECK_OK(PAPI_set_opt(PAPI_MULTIPLEX, &option));
+    CHECK_EQ(PAPI_get_opt(PAPI_MULTIPLEX, &option), 1);
+    int tick = option.multiplex.ns;
+    CHECK_RANGE(tick, 1000000, 10000000);
+    CHECK_OK(PAPI_set_opt(PAPI_DEF_ITIMER, &(PAPI_option_t){.itimer = {.itimer_sig = SIGALRM, .ns = 2 * tick}}));
     CHECK_OK(PAPI_get_opt(PAPI_DEF_ITIMER, &option));
-    option.itimer.ns *= 2;
-    CHECK_OK(PAPI_set_opt(PAPI_DEF_ITIMER, &option));
-    option.itimer.itimer_sig = SIGALRM;
-    CHECK_EQ(PAPI_set_opt(PAPI_DEF_ITIMER, &option), PAPI_ENOSUPP);
+    CHECK(option.itimer.ns == 2 * tick && option.itimer.itimer_sig != SIGALRM);
+    CHECK_OK(PAPI_set_opt(PAPI_DEF_ITIMER_NS, &(PAPI_option_t){.itimer.ns = 123}));
+    CHECK_OK(PAPI_get_opt(PAPI_DEF_ITIMER_NS, &option));
+    CHECK_EQ(option.itimer.ns, tick);
+    CHECK_EQ(PAPI_set_opt(PAPI_DEF_ITIMER_NS, &(PAPI_option_t){.itimer.ns = -1}), PAPI_EINVAL);
 }
 
 static void reports_the_library_and_the_machine(void)
@@ -328,4 +339,5 @@ TEST_MAIN(CASE(a_modifier_wins_over_the_domain), CASE(the_default_domain_applies
           CASE(context_switches_are_refused_without_permission), CASE(inherit_adds_the_workers_on_every_start),
           CASE(an_attached_childs_count_survives_its_exit), CASE(counts_from_the_targets_exec),
           CASE(an_exec_that_drops_the_counters_has_no_coverage), CASE(a_process_is_its_threads_old_and_new),
-          CASE(counts_one_cpu_or_all), CASE(what_linux_cannot_serve_says_so), CASE(reports_the_library_and_the_machine))
+          CASE(counts_one_cpu_or_all), CASE(what_linux_cannot_serve_says_so),
+          CASE(any_slice_or_timer_is_taken_and_the_real_one_read_back), CASE(reports_the_library_and_the_machine))

@@ -153,7 +153,6 @@ static void refuses_what_cannot_overflow(void)
     CHECK_EQ(PAPI_overflow(set, code, 0, 0, count_call), PAPI_EINVAL);
     CHECK_EQ(PAPI_overflow(set, code, -1, 0, count_call), PAPI_EINVAL);
     CHECK_EQ(PAPI_overflow(set, code, 10, 0, NULL), PAPI_EINVAL);
-    CHECK_EQ(PAPI_overflow(set, code, 10, 1, count_call), PAPI_EINVAL);
     CHECK_EQ(PAPI_overflow(set, PAPI_TOT_INS, 10, 0, count_call), PAPI_ENOEVNT);
     CHECK_OK(PAPI_overflow(set, code, 10, 0, count_call));
     CHECK_EQ(PAPI_overflow(set, code_of("perf::TASK-CLOCK"), 10, PAPI_OVERFLOW_FORCE_SW, count_call), PAPI_ECNFLCT);

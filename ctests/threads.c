@@ -155,6 +155,7 @@ static void locks_exclude_and_never_hang_their_holder(void)
     pthread_join(other, NULL);
     CHECK_EQ(total, 40000);
 #ifndef __SANITIZE_THREAD__
+    CHECK_OK(PAPI_unlock(PAPI_USR1_LOCK));
     CHECK_OK(PAPI_lock(PAPI_USR1_LOCK));
     CHECK_EQ(PAPI_lock(PAPI_USR1_LOCK), PAPI_EINVAL);
 #endif

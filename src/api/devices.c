@@ -31,9 +31,7 @@ static int enumerate(int modifier, void **handle)
 
 int PAPI_enum_dev_type(int modifier, void **handle)
 {
-    int status = api_enter();
-
-    return api_leave(status == PAPI_OK ? enumerate(modifier, handle) : status);
+    return api_result(enumerate(modifier, handle));
 }
 
 /* The type's id, or an error. */

@@ -94,9 +94,12 @@ int PAPI_cleanup_eventset(int handle)
 
 static int assign(struct contents *draft, const void *component)
 {
-    int status = component_check_index(*(const int *)component);
+    int index = *(const int *)component, status = component_check_index(index);
 
-    return status == PAPI_OK ? eventset_bind(draft, *(const int *)component) : status;
+    /* As in PAPI, a component that is off is refused only with its first event. */
+    if (status == PAPI_OK && draft->component == UNBOUND && component_is_off(index))
+        return PAPI_OK;
+    return status == PAPI_OK ? eventset_bind(draft, index) : status;
 }
 
 int PAPI_assign_eventset_component(int handle, int component)

@@ -16,16 +16,14 @@
 
 static int refuse_option(int option, const char *call)
 {
-    if (option == PAPI_DATA_ADDRESS || option == PAPI_INSTR_ADDRESS)
-        return fail(PAPI_ENOSUPP,
-                    "Linux cannot limit a counter to a range of addresses; PAPI_profil shows where events fall");
     return fail(PAPI_EINVAL, "%d is no option of %s; its manual page lists them", option, call);
 }
 
 static int get_component_option(int option, PAPI_option_t *value, int component)
 {
     /* Only some of the info is slow to find. */
-    if (!component_info(component)->disabled && component_ready(component) == PAPI_EDELAY_INIT)
+    if (library_level() != PAPI_NOT_INITED && !component_info(component)->disabled &&
+        component_ready(component) == PAPI_EDELAY_INIT)
         return PAPI_EDELAY_INIT;
     const PAPI_component_info_t *info = component_info(component);
 
@@ -52,9 +50,8 @@ int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
 {
     if (option == PAPI_SHLIBINFO)
         return PAPI_get_opt(option, value);
-    int status = api_enter();
-    if (status == PAPI_OK)
-        status = component_check_index(component);
+    library_lock();
+    int status = component_check_index(component);
     API_STEP(status, get_component_option(option, value, component));
     return api_leave(status);
 }
@@ -119,9 +116,11 @@ int PAPI_get_opt(int option, PAPI_option_t *value)
     case PAPI_DEF_ITIMER_NS:
         return api_result(value ? get_library_option(option, value) : fail_null("value"));
     default:
-        if (!is_set_option(option))
-            return PAPI_get_cmp_opt(option, value, PRESET_COMPONENT);
-        return value ? set_option_get(option, value) : api_result(fail_null("value"));
+        if (is_set_option(option))
+            return value ? set_option_get(option, value) : api_result(fail_null("value"));
+        if (library_level() == PAPI_NOT_INITED)
+            return api_result(library_check_started());
+        return PAPI_get_cmp_opt(option, value, PRESET_COMPONENT);
     }
 }
 
@@ -130,6 +129,9 @@ static int set_defaults(int component, int domain, int granularity)
 {
     int status = component_check_index(component);
 
+    /* Programs set the domain of every component in turn. One that is off will count nothing in any. */
+    if (status == PAPI_OK && domain && component != PRESET_COMPONENT && component_is_off(component))
+        return PAPI_OK;
     if (status == PAPI_OK)
         status = component_ready(component);
     if (status != PAPI_OK)
@@ -143,15 +145,13 @@ static int set_defaults(int component, int domain, int granularity)
     return status;
 }
 
-static int set_timer(int option, const PAPI_itimer_option_t *timer)
+/* Each thread has a timer of its own, which leaves the program's itimers alone, so only the interval matters. The
+ * kernel looks at CPU-time timers once a tick. */
+static int set_timer(const PAPI_itimer_option_t *timer)
 {
-    if (option == PAPI_DEF_ITIMER && (timer->itimer_num != ITIMER_PROF || timer->itimer_sig != signal_in_use()))
-        return fail(PAPI_ENOSUPP, "software overflow has a timer of its own for each thread, and leaves the program's "
-                                  "itimers and their signals alone; set only PAPI_DEF_ITIMER_NS");
-    if (timer->ns < 0 || (timer->ns > 0 && timer->ns < kernel_tick_ns()))
-        return fail(timer->ns < 0 ? PAPI_EINVAL : PAPI_ENOSUPP,
-                    "the kernel looks at CPU-time timers every %d ns; ask for that or more", kernel_tick_ns());
-    triggers_set_interval(timer->ns);
+    if (timer->ns < 0)
+        return fail(PAPI_EINVAL, "%d ns is no interval; give 0 for the default", timer->ns);
+    triggers_set_interval(timer->ns > 0 && timer->ns < kernel_tick_ns() ? kernel_tick_ns() : timer->ns);
     return PAPI_OK;
 }
 
@@ -171,7 +171,11 @@ static int set_library_option(int option, const PAPI_option_t *value)
         return check_time_slice(value->multiplex.ns);
     case PAPI_DEF_ITIMER:
     case PAPI_DEF_ITIMER_NS:
-        return set_timer(option, &value->itimer);
+        return set_timer(&value->itimer);
+    case PAPI_DATA_ADDRESS:
+    case PAPI_INSTR_ADDRESS:
+        return fail(PAPI_ENOSUPP,
+                    "Linux cannot limit a counter to a range of addresses; PAPI_profil shows where events fall");
     case PAPI_USER_EVENTS_FILE:
         return value->events_file ? catalog_add_file(value->events_file) : fail_null("events_file");
     default:

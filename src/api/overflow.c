@@ -56,13 +56,9 @@ static int set_trigger(struct contents *draft, const void *argument)
 
 int PAPI_overflow(int handle, int code, int threshold, int flags, PAPI_overflow_handler_t handler)
 {
-    const struct wish wish = {code,    threshold, flags & PAPI_OVERFLOW_FORCE_SW, flags & PAPI_OVERFLOW_HARDWARE,
-                              handler, NULL};
+    bool software = flags & PAPI_OVERFLOW_FORCE_SW;
+    const struct wish wish = {code, threshold, software, !software && (flags & PAPI_OVERFLOW_HARDWARE), handler, NULL};
 
-    if (flags != 0 && flags != PAPI_OVERFLOW_FORCE_SW && flags != PAPI_OVERFLOW_HARDWARE)
-        return api_result(fail(PAPI_EINVAL,
-                               "the flags are 0, PAPI_OVERFLOW_FORCE_SW or PAPI_OVERFLOW_HARDWARE, not 0x%x",
-                               (unsigned)flags));
     return api_change_set(handle, set_trigger, &wish);
 }
 

@@ -43,14 +43,11 @@ int check_granularity(int granularity)
     return PAPI_OK;
 }
 
+/* The kernel's slice applies to all programs alike. Counts are scaled by the time that they ran, so any slice is right.
+ */
 int check_time_slice(int nanoseconds)
 {
-    if (nanoseconds != 0 && nanoseconds != kernel_tick_ns())
-        return fail(PAPI_ENOSUPP,
-                    "the kernel multiplexes every %d ns, for all programs alike; give 0, and have root change "
-                    "perf_event_mux_interval_ms in sysfs",
-                    kernel_tick_ns());
-    return PAPI_OK;
+    return nanoseconds < 0 ? fail(PAPI_EINVAL, "%d ns is no time slice; give 0 for the default", nanoseconds) : PAPI_OK;
 }
 
 /* The granularity for a set that stops counting a CPU, or 0 to leave that to its component. */
@@ -89,8 +86,6 @@ static int attach_cpu(struct contents *draft, unsigned cpu)
 
 static int multiplex(struct contents *draft, const PAPI_multiplex_option_t *value)
 {
-    if (value->flags & ~(PAPI_MULTIPLEX_FORCE_SW | PAPIX_MULTIPLEX_AS_ONE))
-        return fail(PAPI_EINVAL, "0x%x is no flag of multiplexing; use PAPI_MULTIPLEX_DEFAULT", (unsigned)value->flags);
     draft->scope.multiplex = true;
     draft->scope.as_one = value->flags & PAPIX_MULTIPLEX_AS_ONE;
     return check_time_slice(value->ns);
@@ -106,7 +101,7 @@ static int choose(struct contents *draft, const void *argument)
     case PAPI_DOMAIN:
         scope->domain = value->domain.domain;
         scope->domain_chosen = true;
-        return check_domain(scope->domain);
+        return check_domain(scope->domain) == PAPI_OK ? PAPI_OK : PAPI_EINVAL_DOM;
     case PAPI_GRANUL:
         scope->granularity = value->granularity.granularity;
         if (scope->granularity != PAPI_GRN_SYS && scope->cpu >= 0)
@@ -114,10 +109,7 @@ static int choose(struct contents *draft, const void *argument)
                         "a set that is attached to a CPU has the granularity PAPI_GRN_SYS; call PAPI_detach first");
         return check_granularity(scope->granularity);
     case PAPI_INHERIT:
-        if (value->inherit.inherit != PAPI_INHERIT_ALL && value->inherit.inherit != PAPI_INHERIT_NONE)
-            return fail(PAPI_EINVAL, "inherit is PAPI_INHERIT_ALL or PAPI_INHERIT_NONE, not %d",
-                        value->inherit.inherit);
-        scope->inherit = value->inherit.inherit;
+        scope->inherit = value->inherit.inherit != PAPI_INHERIT_NONE;
         return PAPI_OK;
     case PAPI_MULTIPLEX:
         return multiplex(draft, &value->multiplex);
@@ -128,11 +120,6 @@ static int choose(struct contents *draft, const void *argument)
     default:
         return detach(draft);
     }
-}
-
-int set_option_set(int option, const PAPI_option_t *value)
-{
-    return api_change_set(handle_of(option, value), choose, &(struct choice){option, value});
 }
 
 static int report(const struct contents *contents, int option, PAPI_option_t *value)
@@ -162,6 +149,26 @@ static int report(const struct contents *contents, int option, PAPI_option_t *va
         value->attach.tid = (unsigned long)scope.attached;
         return (scope.attached != 0) == (option == PAPI_ATTACH);
     }
+}
+
+static bool runs_with_granularity(const PAPI_granularity_option_t *wanted)
+{
+    struct eventset *set;
+    PAPI_option_t now;
+    bool same = api_enter_set(wanted->eventset, &set) == PAPI_OK && set_is_running(set) &&
+                report(&set->contents, PAPI_GRANUL, &now) == PAPI_OK &&
+                now.granularity.granularity == wanted->granularity;
+
+    api_leave(PAPI_OK);
+    return same;
+}
+
+int set_option_set(int option, const PAPI_option_t *value)
+{
+    /* PAPI takes this one option for a running set. Another value would not take effect. */
+    if (option == PAPI_GRANUL && runs_with_granularity(&value->granularity))
+        return PAPI_OK;
+    return api_change_set(handle_of(option, value), choose, &(struct choice){option, value});
 }
 
 int set_option_get(int option, PAPI_option_t *value)
@@ -201,7 +208,7 @@ int PAPI_detach(int handle)
 /* The kernel multiplexes, so there is nothing to prepare. */
 int PAPI_multiplex_init(void)
 {
-    return api_leave(api_enter());
+    return PAPI_OK;
 }
 
 int PAPI_set_multiplex(int handle)
@@ -209,7 +216,11 @@ int PAPI_set_multiplex(int handle)
     return set_option_set(PAPI_MULTIPLEX, &(PAPI_option_t){.multiplex.eventset = handle});
 }
 
+/* Programs take the result for a truth value, so a set that does not exist gives 0, as in PAPI. */
 int PAPI_get_multiplex(int handle)
 {
-    return set_option_get(PAPI_MULTIPLEX, &(PAPI_option_t){.multiplex.eventset = handle});
+    struct eventset *set;
+    int status = api_enter_set(handle, &set);
+
+    return api_leave(status == PAPI_OK ? set->contents.scope.multiplex : status == PAPI_ENOEVST ? 0 : status);
 }

@@ -3,6 +3,7 @@
 
 #include "api/guard.h"
 #include "core/library.h"
+#include "core/lock.h"
 
 static int enter_with_record(struct thread **thread)
 {
@@ -61,9 +62,10 @@ static int gather(int tag, unsigned long *ids, void **values, int room)
 
 int PAPI_list_threads(unsigned long *ids, int *count)
 {
-    int status = api_enter();
+    int status = PAPI_OK;
 
-    if (status == PAPI_OK && (!count || (ids && *count < 1)))
+    library_lock();
+    if (!count || (ids && *count < 1))
         status = fail(PAPI_EINVAL,
                       "count must point to the length of the array; with a NULL array it gets the number of threads");
     if (status == PAPI_OK)
@@ -135,8 +137,7 @@ int PAPI_unlock(int lock)
 {
     int status = check_lock(lock);
 
-    if (status == PAPI_OK && !mutex_is_mine(threads_user_lock(lock)))
-        status = fail(PAPI_EINVAL, "this thread does not hold lock %d; call PAPI_lock first", lock);
+    /* As in PAPI, any thread may release a lock, and a free one stays free. */
     if (status == PAPI_OK)
         mutex_unlock(threads_user_lock(lock));
     return api_result(status);

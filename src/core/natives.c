@@ -88,6 +88,9 @@ int native_named(const char *spelling, struct native_event **native)
     } else {
         component = component_named(spelling, (size_t)(name - spelling) - strlen(COMPONENT_SEPARATOR));
         status = component < 0 ? PAPI_ENOEVNT : ask(component, name, &cursor);
+        /* As in PAPI, the cores' events come back without their component's name. */
+        if (status == PAPI_OK && component == PRESET_COMPONENT)
+            return native_named(name, native);
     }
     return status == PAPI_OK ? intern(spelling, component, cursor, native) : status;
 }
