@@ -1,1 +1,2 @@
 HOST_TESTS += $(srcdir)/ctests/manual/manual.sh
+SLOW_TESTS += $(srcdir)/ctests/manual/tutorial.sh
