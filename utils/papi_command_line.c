@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "papi_ext.h"
 #include "utils/common/command.h"
@@ -76,6 +77,23 @@ static void measure(struct measurement *measurement)
     library_check(PAPIX_read_coverage(measurement->set, measurement->coverage), "read the coverage");
 }
 
+static void print_value(long long count, const PAPI_event_info_t *info)
+{
+    double real;
+
+    memcpy(&real, &count, sizeof real);
+    if (info->data_type == PAPI_DATATYPE_FP64)
+        printf("%.3f %s", real, info->units);
+    else if (as_hexadecimal)
+        printf("0X%llX", (unsigned long long)count);
+    else if (as_unsigned)
+        printf("%llu(u)", (unsigned long long)count);
+    else if (info->data_type == PAPI_DATATYPE_UINT64)
+        printf("%llu(u) %s", (unsigned long long)count, info->units);
+    else
+        printf("%lld %s", count, info->units);
+}
+
 /* Gives whether the event was counted. */
 static bool print_count(const struct event *event)
 {
@@ -89,13 +107,7 @@ static bool print_count(const struct event *event)
         puts("not counted: it never had a counter");
         return false;
     }
-    if (as_hexadecimal)
-        printf("0X%llX", (unsigned long long)count);
-    else if (as_unsigned)
-        printf("%llu", (unsigned long long)count);
-    else
-        printf("%lld", count);
-    printf(" %s", info.units);
+    print_value(count, &info);
     if (coverage < 1)
         printf(" (it had a counter for %.3g%% of the time)", 100 * coverage);
     putchar('\n');
@@ -139,14 +151,14 @@ int main(int argc, char **argv)
         events[i].name = argv[first + i];
     for (int component = 0; component < PAPI_num_components(); component++)
         by_component[component].set = set_of_events(NULL, 0);
-    printf("\nCounting while %d pages are touched and %d numbers are multiplied. For a program, use papi_stat.\n\n",
-           PAGES, MULTIPLICATIONS);
+    printf("\nCounting while %d pages are touched and %d numbers are multiplied.\n\n", PAGES, MULTIPLICATIONS);
 
     int counted = try_events(events, count, by_component);
 
     puts("\n----------------------------------");
     if (counted < count)
-        notice("%d of %d events could not be counted", count - counted, count);
+        notice("%d of %d events could not be counted. This command takes only events; papi_stat measures a program",
+               count - counted, count);
     for (int component = 0; component < PAPI_num_components(); component++) {
         free(by_component[component].counts);
         free(by_component[component].coverage);

@@ -86,15 +86,22 @@ static void print_node(int node)
     putchar('\n');
 }
 
-static void print_text(void)
+static void print_caches(bool of_instructions)
 {
     const PAPI_mh_cache_info_t *cache;
 
+    for (int place = -1; (cache = next_cache(&place));)
+        if ((PAPI_MH_CACHE_TYPE(cache->type) == PAPI_MH_TYPE_INST) == of_instructions)
+            print_cache(cache, level_at(place));
+}
+
+static void print_text(void)
+{
     print_summary();
     puts("\nDevice Information -------------------------------------------------------------");
     print_processor(describe_hardware());
-    for (int place = -1; (cache = next_cache(&place));)
-        print_cache(cache, level_at(place));
+    print_caches(true);
+    print_caches(false);
     for (int node = 0; node < describe_hardware()->nnodes; node++)
         print_node(node);
     putchar('\n');

@@ -35,8 +35,8 @@ static void print_tlbs(void)
     const PAPI_mh_tlb_info_t *tlb;
 
     puts("TLB Information.");
-    puts(next_tlb(&(int){-1}) ? "  A level has an entry for each size of page.\n"
-                              : "  This CPU, or its hypervisor, does not describe its TLBs.\n");
+    puts(next_tlb(&(int){-1}) ? "  A level has an entry for each size of page\n  that it can hold.\n"
+                              : "  This CPU, or its hypervisor,\n  does not describe its TLBs.\n");
     for (int place = -1; (tlb = next_tlb(&place));) {
         printf("L%d %s TLB:\n", level_at(place), contents_of(tlb->type));
         print_number("Page Size:", tlb->page_size / 1024, " KB");

@@ -3,6 +3,7 @@
 
 #include "utils/common/banner.h"
 #include "utils/common/events.h"
+#include "utils/common/sde_listing.h"
 
 enum { MAX_WORDS = 64, DESCRIPTION_WIDTH = 66 };
 
@@ -12,7 +13,7 @@ struct words {
 };
 
 static bool check, no_masks, itanium_only, json;
-static const char *chosen;
+static const char *chosen, *sde_file;
 static struct words included, excluded;
 
 static void add_word(struct words *words, const char *text)
@@ -38,6 +39,7 @@ static const struct flag flags[] = {
     {'i', NULL, "TEXT", "keep the events whose names hold TEXT, in any letter case", .take = include},
     {'x', NULL, "TEXT", "leave out the events whose names hold TEXT", .take = exclude},
     {0, "noqual", NULL, "leave out unit masks and modifiers", .given = &no_masks},
+    {0, "sde", "FILE", "load that library, and list its software-defined events too (or -sde)", .text = &sde_file},
     JSON_FLAG(&json),
     {0, "darr", NULL, "keep Itanium's events with a data range: none", .given = &itanium_only},
     {0, "dear", NULL, "keep Itanium's events with a data address: none", .given = &itanium_only},
@@ -54,11 +56,13 @@ static const struct command command = {
     .flags = flags,
 };
 
-static const char modifiers[] = "Modifiers, which may follow the name of an event of the CPU:\n"
-                                "  :u      count in user mode\n"
-                                "  :k      count in the kernel\n"
-                                "  :h      count in the hypervisor\n"
-                                "  :cpu=N  count on CPU N only\n";
+/* Those of the cores' events. */
+static const struct {
+    const char *name, *description;
+} modifiers[] = {{":u=0", "count in user mode"},
+                 {":k=0", "count in the kernel"},
+                 {":h=0", "count in the hypervisor"},
+                 {":cpu=0", "count on that CPU only"}};
 
 static bool holds_any(const char *name, const struct words *words)
 {
@@ -105,7 +109,6 @@ static void print_box(int code, const PAPI_event_info_t *event)
         printf("|     %-69s%4s|\n", mask_name(event, &mask), check && !event_fits(PAPI_NULL, code) ? "<NA>" : "");
         print_wrapped("|            ", mask_description(&mask), DESCRIPTION_WIDTH, "|");
     }
-    print_rule('-', LINE_WIDTH);
 }
 
 static void print_list(void)
@@ -119,32 +122,39 @@ static void print_list(void)
         print_rule('=', LINE_WIDTH - 1);
         printf(" Native Events in Component: %s\n", describe_component(component)->name);
         print_rule('=', LINE_WIDTH - 1);
-        for (int code = 0; next_listed(&code, component, &event); total++)
+        for (int code = 0, before = total; next_listed(&code, component, &event); total++) {
+            if (total > before)
+                print_rule('-', LINE_WIDTH);
             print_box(code, &event);
+        }
     }
-    putchar('\n');
-    if (!no_masks)
-        puts(modifiers);
+    printf("\nTotal events reported: %d\n", total);
+    if (!no_masks && fflush(stdout) == 0 && !ferror(stdout))
+        notice("the modifiers :u, :k, :h and :cpu=N may follow any event of the CPU; -e EVENT describes them");
     notice_hardware_obstacle();
-    printf("Total events reported: %d\n", total);
+}
+
+static void print_qualifier(int position, const char *name, const char *description, bool fits)
+{
+    if (position == 0)
+        puts("\nQualifiers:         Name -- Description");
+    printf("      Info: %12s -- %s%s\n", name, description, fits ? "" : " <NA>");
 }
 
 static void print_one(int code)
 {
     PAPI_event_info_t event, mask;
+    int count = 0;
 
     describe_event(code, &event);
     printf("Event name:     %s\nDescription:    %s\n", event.symbol, event.long_descr);
     if (*event.units)
         printf("Units:          %s\n", event.units);
-    for (int count = 0; next_listed_mask(&code, &mask); count++) {
-        if (count == 0)
-            puts("\nQualifiers:         Name -- Description");
-        printf("      Info: %12s -- %s%s\n", mask_name(&event, &mask), mask_description(&mask),
-               check && !event_fits(PAPI_NULL, code) ? " <NA>" : "");
-    }
-    if (!no_masks)
-        printf("\n%s", modifiers);
+    while (next_listed_mask(&code, &mask))
+        print_qualifier(count++, mask_name(&event, &mask), mask_description(&mask),
+                        !check || event_fits(PAPI_NULL, code));
+    for (size_t i = 0; !no_masks && event.component_index == 0 && i < sizeof modifiers / sizeof *modifiers; i++)
+        print_qualifier(count++, modifiers[i].name, modifiers[i].description, true);
 }
 
 static void print_text(int chosen_code)
@@ -166,10 +176,12 @@ static json_t *event_json(int code, const PAPI_event_info_t *event)
         json_array_append_new(masks, json_pack("{so so so}", "name", json_text(mask.symbol), "description",
                                                json_text(mask_description(&mask)), "available",
                                                check ? json_boolean(event_fits(PAPI_NULL, mask_code)) : json_null()));
-    return json_pack("{so ss so so so so}", "name", json_text(event->symbol), "component",
-                     describe_component(event->component_index)->name, "description", json_text(event->long_descr),
-                     "units", json_text(event->units), "available",
-                     check || chosen ? json_boolean(native_fits(PAPI_NULL, code)) : json_null(), "masks", masks);
+    return with_event_type(json_pack("{so ss so so so}", "name", json_text(event->symbol), "component",
+                                     describe_component(event->component_index)->name, "description",
+                                     json_text(event->long_descr), "available",
+                                     check || chosen ? json_boolean(native_fits(PAPI_NULL, code)) : json_null(),
+                                     "masks", masks),
+                           event);
 }
 
 static void print_json(int chosen_code)
@@ -193,7 +205,13 @@ int main(int argc, char **argv)
 {
     int code = 0;
 
+    /* PAPI spells this one with a single dash. */
+    for (int i = 1; i < argc; i++)
+        if (strcmp(argv[i], "-sde") == 0)
+            argv[i] = (char *)"--sde";
     command_parse(&command, argc, argv);
+    if (sde_file)
+        sde_listing_load(sde_file);
     library_start();
     if (chosen) {
         code = event_named(chosen);

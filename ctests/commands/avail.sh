@@ -131,6 +131,11 @@ json_agrees_with_the_text() {
     expect_json '.events | length == 109 and all(.available == (.reason == null))'
     expect_json '.events[-1].terms == ["perf::PAGE-FAULTS"]'
     expect_json '(.events[-1].description | startswith("a \"quote\", a \\ and caf"))'
+    expect_json '.events[-1].kind == "total" and .events[-1].scope == "thread"'
+    expect_json 'all(.events[]; .available == (.kind != null))'
+    use_events 'EVENT,FAULTS_A_NS,DERIVED_INFIX,N0/N1,perf::PAGE-FAULTS,perf::TASK-CLOCK'
+    run_ok papi_avail --json -e FAULTS_A_NS
+    expect_json '.events[0].kind == "ratio"'
     run_ok papi_avail --json --cpu skx -e papi_dp_ops
     expect_json '.opened == false and .cpu == "skx" and (.events | map(.name)) == ["PAPI_DP_OPS"]'
 }

@@ -15,7 +15,7 @@ counts_its_workload() {
     expect_range "$(_count_of perf::PAGE-FAULTS)" 1000 1020
     expect [ "$(_count_of perf::TASK-CLOCK)" -gt 100000 ]
     run_ok papi_command_line -x perf::PAGE-FAULTS
-    expect_out '^perf::PAGE-FAULTS : .0X3[EF][0-9A-F] '
+    expect_out '^perf::PAGE-FAULTS : .0X3[EF][0-9A-F]$'
 }
 
 prints_unsigned_numbers() {
@@ -24,7 +24,7 @@ prints_unsigned_numbers() {
     run_ok papi_command_line MINUS_ONE
     expect_equal "$(_count_of MINUS_ONE)" -1
     run_ok papi_command_line -u MINUS_ONE
-    expect_equal "$(_count_of MINUS_ONE)" 18446744073709551615
+    expect_equal "$(_count_of MINUS_ONE)" '18446744073709551615(u)'
 }
 
 counts_hardware_events() {
@@ -46,7 +46,7 @@ a_refused_event_fails_and_the_rest_count() {
     expect_range "$(_count_of perf::PAGE-FAULTS)" 1000 1020
     run papi_command_line ./a.out
     expect_status 1
-    expect_out papi_stat
+    expect_err papi_stat
     run papi_command_line
     expect_status 2
 }

@@ -10,7 +10,7 @@ lists_each_event_once() {
     expect_out '^\|     :MISS +\|$'
     expect_out "^Total events reported: $(lines '^\| [^ ]')$"
     expect_equal "$(awk '/^\| [^ ]/ { print $2 }' "$out" | sort | uniq -d)" ''
-    expect_equal "$(lines '^ +:u ')" 1
+    expect_err 'modifiers :u, :k'
     expect_equal "$(grep '<NA>' "$out" | grep -vc '^| perf::')" 0
     run_ok papi_native_avail --noqual
     expect_no_out ':MISS|:cpu=N'
@@ -44,6 +44,7 @@ one_event_gives_a_verdict() {
     need_software_events
     run_ok papi_native_avail -e perf::task-clock
     expect_out '^Event name:     perf::task-clock$'
+    expect_out '^      Info:         :k=0 -- '
     run papi_native_avail -e perf::TASK-CLOK
     expect_status 1
     expect_err 'TASK-CLOCK'
@@ -67,9 +68,10 @@ json_agrees_with_the_text() {
     expect_equal "$(lines '"component":')" "$total"
     [ -z "$TALLY_GUEST" ] || return 0
     expect_json 'any(.events[].masks[]; .name == "perf::PERF_COUNT_HW_CACHE_L1D:MISS")'
-    expect_json 'all(.events[]; .available == null)'
+    expect_json 'all(.events[]; .available == null and .kind != null and .scope != null)'
     run_ok papi_native_avail --json -c -i perf::task-clock
     expect_json '.events | map([.name, .component, .available]) == [["perf::TASK-CLOCK", "perf_event", true]]'
+    expect_json '.events[0] | [.kind, .scope, .units] == ["total", "thread", "ns"]'
 }
 
 chooser_lists_what_can_be_added() {

@@ -81,6 +81,26 @@ the_listing_and_the_doctor_show_them() {
     expect_out 'chmod a\+r /sys/class/powercap/'
 }
 
+the_commands_give_a_levels_kind_and_fraction() {
+    with_zone 262143328850 'papi_native_avail --json -e rapl:::THERMAL_SPEC:PACKAGE0'
+    expect_equal "$(jq -c '.events[0] | [.kind, .scope]' "$out")" '["level","device"]'
+    with_zone 262143328850 'papi_command_line rapl:::THERMAL_SPEC:PACKAGE0'
+    expect_out '^rapl:::THERMAL_SPEC:PACKAGE0 : .125\.000 W$'
+}
+
+the_listings_start_a_component_that_waits() {
+    need_plain_build
+    export PAPI_NVML_MAIN="$TALLY_BUILD/obj/ctests/components/libnvidia-ml.so.1"
+    run_ok papi_component_avail
+    expect_equal "$(grep -c '^Name:   nvml ' "$out")" 2
+    run_ok papi_native_avail
+    expect_out '^\| nvml:::'
+    run_ok papi_xml_event_info
+    expect_out 'name="nvml:::'
+    PAPI_NVML_MAIN=/no/such/library run_ok papi_component_avail
+    expect_out 'Disabled: .*/no/such/library'
+}
+
 a_nodes_energy_counts_once_for_all_its_ranks() {
     with_zone 262143328850 'export PAPI_EVENTS=energy:::package,rapl:::THERMAL_SPEC:PACKAGE0 OMPI_COMM_WORLD_SIZE=2 PMIX_NAMESPACE=job
         for rank in 0 1; do
@@ -102,4 +122,5 @@ papi_stat_reads_a_wrapping_counter_in_time() {
 
 run_cases a_region_has_its_writes_beside_the_cores_events papi_stat_counts_the_commands_writes_and_not_its_own \
     a_users_event_may_be_made_of_them fortran_reads_them the_listing_and_the_doctor_show_them \
+    the_commands_give_a_levels_kind_and_fraction the_listings_start_a_component_that_waits \
     a_nodes_energy_counts_once_for_all_its_ranks papi_stat_reads_a_wrapping_counter_in_time

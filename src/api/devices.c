@@ -74,7 +74,8 @@ static int type_attribute(const void *handle, PAPI_dev_type_attr_e attribute, vo
     case PAPI_DEV_TYPE_ATTR__INT_COUNT:
         return give_int(value, cpu);
     case PAPI_DEV_TYPE_ATTR__CHAR_STATUS:
-        return give_text(value, cpu ? "Device Initialized" : "Tally does not look for GPUs");
+        return give_text(value, cpu ? "Device Initialized"
+                                    : "Not looked for; papi_native_avail lists the GPUs that can be measured");
     }
     return fail(PAPI_ENOSUPP, "%d is no attribute of a type of device; use a PAPI_DEV_TYPE_ATTR value", attribute);
 }

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "papi_ext.h"
 #include "utils/common/command.h"
+#include "values/reading.h"
 
 static bool stepped(int status)
 {
@@ -59,7 +61,10 @@ const PAPI_component_info_t *describe_component(int component)
 
     if (!info)
         library_die(PAPI_ENOCMP, "cannot describe component %d", component);
-    return info;
+    if (info->disabled != PAPI_EDELAY_INIT)
+        return info;
+    next_native(&(int){0}, component);
+    return PAPI_get_component_info(component);
 }
 
 int set_of_events(char *const *names, int count)
@@ -118,6 +123,20 @@ int term_count(const PAPI_event_info_t *info)
 {
     return info->count < PAPI_MAX_INFO_TERMS ? (int)info->count : PAPI_MAX_INFO_TERMS;
 }
+
+#ifdef HAVE_JANSSON
+json_t *with_event_type(json_t *event, const PAPI_event_info_t *info)
+{
+    PAPIX_description_t type = {.size = sizeof type};
+    int code = (int)info->event_code;
+    bool known = (IS_NATIVE(code) || info->count > 0) && PAPIX_describe_event(code, &type) == PAPI_OK;
+
+    json_put(event, "kind", json_text(known ? kind_name(type.kind) : NULL));
+    json_put(event, "scope", json_text(known ? scope_name(type.scope) : NULL));
+    json_put(event, "units", json_text(info->units));
+    return event;
+}
+#endif
 
 void print_preset_heading(bool with_availability)
 {

@@ -144,7 +144,6 @@ static void print_list(void)
         available += info.count > 0;
         derived += is_derived(&info);
     }
-    print_rule('-', LINE_WIDTH);
     if (available_only)
         printf("Of %d available events, %d %s derived.\n\n", available, derived, verb(derived));
     else
@@ -197,7 +196,6 @@ static void print_one(const PAPI_event_info_t *info)
         print_definition(info);
     if (IS_PRESET((int)info->event_code) && info->count == 0)
         printf("\nPRESET event %s is NOT available on this architecture!\n\n", info->symbol);
-    print_rule('-', LINE_WIDTH);
 }
 
 static void print_text(const PAPI_event_info_t *one)
@@ -221,10 +219,12 @@ static json_t *event_json(const PAPI_event_info_t *info)
 
     for (int term = 0; term < term_count(info); term++)
         json_array_append_new(terms, json_text(info->name[term]));
-    return json_pack("{so sI sb so so so so ss ss so}", "name", json_text(info->symbol), "code",
-                     (json_int_t)info->event_code, "available", json_is_null(reason), "reason", reason,
-                     "short_description", json_text(info->short_descr), "description", json_text(info->long_descr),
-                     "note", json_text(info->note), "derived", info->derived, "postfix", info->postfix, "terms", terms);
+    json_t *event =
+        json_pack("{so sI sb so so so so ss ss so}", "name", json_text(info->symbol), "code",
+                  (json_int_t)info->event_code, "available", json_is_null(reason), "reason", reason,
+                  "short_description", json_text(info->short_descr), "description", json_text(info->long_descr), "note",
+                  json_text(info->note), "derived", info->derived, "postfix", info->postfix, "terms", terms);
+    return with_event_type(event, info);
 }
 
 static void print_json(const PAPI_event_info_t *one)
