@@ -7,6 +7,7 @@
  * the children too, and they all get theirs in the next round. */
 #include "utils/papi_stat/attach.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 #include "utils/papi_stat/notes.h"
 
 enum { MAX_ROUNDS = 30, LONGEST_FORK_US = 10000, PATIENCE_US = 20000, POLL_US = 1000 };
+enum { LOW_DESCRIPTORS = 192, AMPLE_DESCRIPTORS = 4096 };
 
 struct member {
     struct task task;
@@ -32,6 +34,7 @@ struct family {
     struct task_list processes;
     struct member *members;
     int member_count;
+    pid_t own_pid;
     int round;
     bool may_be_forking; /* a process of this round */
     int status;
@@ -159,7 +162,7 @@ static enum standing standing_of(const struct family *family, const struct task 
         return COUNTED;
     if (!target->with_children)
         return target_names(target, task) ? UNCOUNTED : OUTSIDE;
-    for (int steps = 0; task && task->id != getpid() && steps < family->processes.count; steps++) {
+    for (int steps = 0; task && task->id != family->own_pid && steps < family->processes.count; steps++) {
         const struct task *parent = tasks_find(&family->processes, task->parent);
         const struct member *member = parent ? find_member(family, parent) : NULL;
 
@@ -292,14 +295,30 @@ static void cover_threads(struct family *family)
     }
 }
 
+/* The library moves each counter off the low descriptors, which takes two system calls. While those are all taken, it
+ * need not. They are borrowed only where the limit leaves ample room. */
+static int borrow_low_descriptors(int *borrowed)
+{
+    int count = 0;
+
+    if (sysconf(_SC_OPEN_MAX) < AMPLE_DESCRIPTORS)
+        return 0;
+    while (count < LOW_DESCRIPTORS && (borrowed[count] = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) >= 0)
+        count++;
+    return count;
+}
+
 int attach_to_tasks(struct posts *posts)
 {
-    struct family family = {.posts = posts};
+    struct family family = {.posts = posts, .own_pid = getpid()};
+    int borrowed[LOW_DESCRIPTORS], borrowed_count = borrow_low_descriptors(borrowed);
 
     if (posts->target->kind == TARGET_THREADS)
         cover_threads(&family);
     else
         cover_processes(&family);
+    while (borrowed_count)
+        close(borrowed[--borrowed_count]);
     if (family.status != PAPI_OK || (!posts->count && *family.failure))
         return fail(PAPI_ESYS, "%s", family.failure);
     if (target_has_ended(posts->target) && !posts->count)
