@@ -312,6 +312,11 @@ papi_events_takes_512_events() {
     measure +work touch=10 -work
     expect_err 'TIMES_513: .*512 events'
     expect_query 'named("work") | [length, (.TIMES_512 | total >= 5120)]' '[516,true]'
+    # More native events than one set holds, each with a descriptor of its own.
+    PAPI_EVENTS=$(seq -s, -f 'perf::PAGE-FAULTS:period=%g' 100001 100512)
+    measure +work touch=10 -work
+    expect_query '[(named("work") | length, (."perf::PAGE-FAULTS:period=100512" | total >= 10)), .threads[].coverage]' \
+        '[516,true,null]'
 }
 
 a_group_adds_its_events_and_the_report_keeps_the_definitions() {
