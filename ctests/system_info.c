@@ -117,6 +117,7 @@ static void types_of_device_are_listed_again_and_again(void)
     void *handle;
 
     init_library();
+    CHECK_OK(PAPI_set_debug(PAPI_VERB_ESTOP));
     for (int round = 0; round < 2; round++) {
         for (int id = 0; id < PAPI_DEV_TYPE_ID__MAX_NUM; id++) {
             CHECK_OK(PAPI_enum_dev_type(PAPI_DEV_TYPE_ENUM__ALL, &handle));

@@ -57,7 +57,7 @@ static void print_outliers(const long long *durations, const struct summary *cos
          "0-------1-------2-------3-------4-------5-------6-------7-------8-------9-----10");
     for (int i = 0; i < DEVIATIONS; i++)
         printf("  %d\t", counts[i]);
-    putchar('\n');
+    puts("\n");
 }
 
 static void print_distribution(const long long *durations, const struct summary *cost)
@@ -78,20 +78,17 @@ static void print_distribution(const long long *durations, const struct summary 
     }
 }
 
-static void report(enum timed_call call, int set, const char *test, const char *subject)
+static void measure(enum timed_call call, int set, const char *subject)
 {
     long long *durations = allocated(calloc((size_t)iterations, sizeof *durations));
 
-    printf("\nPerforming %s test...\n", test);
     time_call(call, set, durations, iterations);
 
     struct summary cost = summarise(durations, iterations);
 
-    printf("\nTotal cost for %s", subject);
-    if (call != TIME_NOTHING)
-        printf(" (%d counters)", PAPI_num_events(set));
-    printf(" over %d iterations\nmin cycles   : %lld\nmax cycles   : %lld\nmean cycles  : %f\nstd deviation: %f\n",
-           iterations, cost.min, cost.max, cost.mean, cost.deviation);
+    printf("Total cost for %s over %d iterations\n", subject, iterations);
+    printf("min cycles   : %lld\nmax cycles   : %lld\nmean cycles  : %f\nstd deviation: %f\n", cost.min, cost.max,
+           cost.mean, cost.deviation);
     if (percentiles)
         print_percentiles(durations);
     if (outliers)
@@ -101,6 +98,15 @@ static void report(enum timed_call call, int set, const char *test, const char *
     free(durations);
 }
 
+static void report(enum timed_call call, int set, const char *test, const char *name)
+{
+    char subject[PAPI_MAX_STR_LEN];
+
+    snprintf(subject, sizeof subject, "%s (%d counters)", name, PAPI_num_events(set));
+    printf("\nPerforming %s test...\n\n", test);
+    measure(call, set, call == TIME_NOTHING ? name : subject);
+}
+
 static void report_calls(char *const *events, int count)
 {
     int set = set_of_events(events, count);
@@ -108,7 +114,7 @@ static void report_calls(char *const *events, int count)
     fputs("Cost of the calls that count", stdout);
     for (int i = 0; i < count; i++)
         printf(" %s", events[i]);
-    puts(", in cycles of PAPI_get_real_cyc.");
+    puts(".\nThe cycles are those of PAPI_get_real_cyc.");
     report(TIME_NOTHING, set, "loop latency", "loop latency");
     report(TIME_START_STOP, set, "start/stop", "PAPI_start/stop");
     report(TIME_READ, set, "read", "PAPI_read");
@@ -118,16 +124,15 @@ static void report_calls(char *const *events, int count)
 }
 
 /* Times the first available event of either type, if there is one. */
-static void report_derived(const char *type, const char *other_type)
+static void report_derived(const char *type, const char *other_type, const char *title, const char *subject)
 {
     PAPI_event_info_t info;
-    char subject[2 * PAPI_HUGE_STR_LEN];
 
     for (int code = 0; next_defined(&code);) {
         describe_event(code, &info);
         if (info.count && (strcmp(info.derived, type) == 0 || strcmp(info.derived, other_type) == 0)) {
-            snprintf(subject, sizeof subject, "PAPI_read of %s", info.symbol);
-            report(TIME_READ, set_of_events((char *[]){info.symbol}, 1), info.derived, subject);
+            printf("\nPerforming %s PAPI_read(%u counters)  test (%s)...\n", title, info.count, info.symbol);
+            measure(TIME_READ, set_of_events((char *[]){info.symbol}, 1), subject);
             return;
         }
     }
@@ -144,8 +149,8 @@ static void report_defaults(void)
     if (status != PAPI_OK)
         library_notice(status, "using software events");
     report_calls(status == PAPI_OK ? hardware : software, 2);
-    report_derived("DERIVED_POSTFIX", "DERIVED_INFIX");
-    report_derived("DERIVED_ADD", "DERIVED_SUB");
+    report_derived("DERIVED_POSTFIX", "DERIVED_INFIX", "DERIVED_POSTFIX", "PAPI_read (1 derived_postfix counter)");
+    report_derived("DERIVED_ADD", "DERIVED_SUB", "DERIVED_[ADD|SUB]", "PAPI_read (1 derived_[add|sub] counter)");
 }
 
 int main(int argc, char **argv)

@@ -49,6 +49,19 @@ static int list_natives(int set)
     return total;
 }
 
+/* Tools parse PAPI's line for a refusal. The cause follows it. */
+static void add_given(int set, const char *name)
+{
+    int code, status = PAPI_event_name_to_code(name, &code);
+
+    if (status != PAPI_OK)
+        fprintf(stderr, "Event %s can't be found\n", name);
+    else if ((status = PAPI_add_event(set, code)) != PAPI_OK)
+        fprintf(stderr, "Event %s can't be counted with others %d\n", name, status);
+    if (status != PAPI_OK)
+        library_die(status, "cannot count %s", name);
+}
+
 int main(int argc, char **argv)
 {
     int first = command_parse(&command, argc, argv);
@@ -62,8 +75,10 @@ int main(int argc, char **argv)
         usage_error("the first argument is NATIVE or PRESET, not '%s'", argv[first]);
     library_start();
 
-    int set = set_of_events(argv + first + 1, argc - first - 1);
+    int set = set_of_events(NULL, 0);
 
+    for (int i = first + 1; i < argc; i++)
+        add_given(set, argv[i]);
     print_banner("Event Chooser: Available events which can be added with given events.");
     notice_hardware_obstacle();
 

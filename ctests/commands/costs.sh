@@ -34,7 +34,7 @@ cost_times_derived_events() {
     need_software_events
     use_events 'EVENT,KIB,DERIVED_POSTFIX,N0|4|*|,perf::PAGE-FAULTS'
     run_ok papi_cost -t 1
-    expect_out '^Performing DERIVED_POSTFIX test'
+    expect_out '^Performing DERIVED_POSTFIX PAPI_read'
     expect_no_out 'nan'
 }
 

@@ -104,6 +104,10 @@ given_events_must_count() {
         expect_err 'cannot count NO_SUCH_EVENT: .'
         expect_empty "$out"
     done
+    run papi_event_chooser NATIVE NO_SUCH_EVENT
+    expect_err "^Event NO_SUCH_EVENT can't be found$"
+    run papi_event_chooser PRESET PAPI_CA_SNP
+    expect_err "^Event PAPI_CA_SNP can't be counted with others -[0-9]+$"
     run papi_event_chooser BOTH PAPI_TOT_CYC
     expect_status 2
     run papi_event_chooser PRESET

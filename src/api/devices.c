@@ -1,4 +1,5 @@
 /* The device calls. All the CPUs are one device; the two kinds of GPU are listed, as programs expect, but empty. */
+#include "api/debug.h"
 #include "api/guard.h"
 #include "os/topology.h"
 
@@ -10,8 +11,6 @@ static _Thread_local int next_type;
 
 static int enumerate(int modifier, void **handle)
 {
-    if (!handle)
-        return fail_null("handle");
     if (modifier == PAPI_DEV_TYPE_ENUM__FIRST) {
         next_type = 0;
         *handle = (void *)type_names[PAPI_DEV_TYPE_ID__CPU];
@@ -31,7 +30,8 @@ static int enumerate(int modifier, void **handle)
 
 int PAPI_enum_dev_type(int modifier, void **handle)
 {
-    return api_result(enumerate(modifier, handle));
+    /* The end of the list is an answer, which the debug level does not make an error of. */
+    return handle ? debug_note(enumerate(modifier, handle)) : api_result(fail_null("handle"));
 }
 
 /* The type's id, or an error. */
