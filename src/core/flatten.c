@@ -34,11 +34,13 @@ const struct recipe *recipe_keep(struct recipe *recipe)
 
 int recipe_facts(const struct recipe *recipe, const struct facts **facts)
 {
-    int status = recipe->facts ? PAPI_OK
-                               : facts_create(recipe->formula, recipe->max_hz, recipe->terms, recipe->count,
-                                              &((struct recipe *)recipe)->facts);
+    struct facts *made = recipe->facts;
+    int status = PAPI_OK;
 
-    *facts = recipe->facts;
+    if (!made &&
+        (status = facts_create(recipe->formula, recipe->max_hz, recipe->terms, recipe->count, &made)) == PAPI_OK)
+        ((struct recipe *)recipe)->facts = made;
+    *facts = made;
     return status;
 }
 
