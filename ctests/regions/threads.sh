@@ -26,6 +26,14 @@ a_region_around_threads_without_regions_is_marked() {
     expect_query '.unwatched.cpu_nsec | tonumber >= 40000000' true
 }
 
+a_region_that_mostly_sleeps_is_marked_too() {
+    need_papi_report
+    need_plain_build
+    measure +waiting threads=1 [ burn=15 ] sleep=300 -waiting
+    run_ok papi_report
+    expect_out '^waiting .* partial$'
+}
+
 a_region_around_threads_with_regions_is_not_marked() {
     need_plain_build
     measure +parallel threads=4 [ +work burn=20 -work ] -parallel
@@ -61,4 +69,4 @@ the_budget_is_the_processs_and_loses_no_call() {
 run_cases process_scope_counts_old_and_new_threads a_region_around_threads_without_regions_is_marked \
     a_region_around_threads_with_regions_is_not_marked workers_go_under_the_main_threads_place \
     a_region_that_workers_have_too_is_no_place a_folding_worker_follows_the_main_thread \
-    the_budget_is_the_processs_and_loses_no_call
+    the_budget_is_the_processs_and_loses_no_call a_region_that_mostly_sleeps_is_marked_too

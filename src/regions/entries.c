@@ -267,6 +267,17 @@ static void put_unwatched(const struct writer *writer, const struct region_entry
         json_put_numbered(writer->out, entry->id, ticks_times(entry->ticks, others * share / probed));
 }
 
+/* A region that mostly sleeps is judged by its own work, and not by its time. */
+static void put_own_cpu(const struct writer *writer, const struct region_entry *entry)
+{
+    const struct region_path *path = entry->path;
+    long long probed_ns = ticks_times(path->probed_ticks, writer->view->scale.nsec);
+
+    if (path->others_cpu_ns >= LEAST_UNWATCHED_NS && path->own_cpu_ns < probed_ns / 2)
+        json_put_numbered(writer->out, entry->id,
+                          ticks_times(entry->ticks, (double)path->own_cpu_ns / (double)path->probed_ticks));
+}
+
 static void put_fault(const struct writer *writer, int kind, long long count, const struct region_entry *entry,
                       const char *name)
 {
@@ -388,6 +399,8 @@ void region_write_thread(struct json_output *out, const struct region_view *view
         json_keep(out);
         for_each_entry(&writer, put_unwatched);
         json_close(out);
+        if (view->unwatched_cpu_ns >= view->cpu_ns / 10)
+            put_table(&writer, "own_cpu", put_own_cpu);
     }
     put_faults(&writer);
     if (view->process->settings->trace_bytes)

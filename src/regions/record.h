@@ -71,7 +71,7 @@ struct region_path {
 
     /* See unwatched.h. */
     bool wants_probe, is_probed;
-    long long probe_start, probed_ticks, others_cpu_ns;
+    long long probe_start, own_probe_start, probed_ticks, others_cpu_ns, own_cpu_ns;
 
     /* The open call. On the general route it is what has been banked, and the stretch from `since` and `start` on. */
     enum region_route route;

@@ -5,7 +5,7 @@
 
 /* The tables beside the entries. The first have a number for each entry; the others one for each event of it. */
 enum table { COVERAGE = EXTRAS, LOWER_BOUNDS, MEANS, FRACTIONS, TABLES };
-static const char *const table_names[TABLES] = {"begins",   "wanted",       "under", "unwatched",
+static const char *const table_names[TABLES] = {"begins",   "wanted",       "under", "unwatched", "own_cpu",
                                                 "coverage", "lower_bounds", "means", "fractions"};
 
 /* A cell of such a table. It waits until the thread's end, since tables may come before the entries. */

@@ -13,7 +13,7 @@ struct entry {
 };
 
 /* The tables that give an entry one number. */
-enum extra { EXTRA_BEGIN, EXTRA_WANTED, EXTRA_UNDER, EXTRA_UNWATCHED, EXTRAS };
+enum extra { EXTRA_BEGIN, EXTRA_WANTED, EXTRA_UNDER, EXTRA_UNWATCHED, EXTRA_OWN_CPU, EXTRAS };
 
 #define NO_EXTRA INT64_MIN
 

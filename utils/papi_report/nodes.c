@@ -6,7 +6,7 @@
 
 /* What a node needs only while its entries are being added. */
 struct tally {
-    long double unwatched_nsec;
+    long double unwatched_nsec, own_nsec;
     long long first_entry;
     size_t successor; /* the node of the entry that last followed one of this node */
     int depth;
@@ -140,6 +140,7 @@ static void add_entry(struct summing *summing, const struct entry *entry)
 
     node->calls += (double)entry->calls;
     tally->unwatched_nsec += (long double)extra_of(summing->entries, entry, EXTRA_UNWATCHED, 0);
+    tally->own_nsec += (long double)extra_of(summing->entries, entry, EXTRA_OWN_CPU, entry->nsec);
     sums[TIME_COLUMN].scaled += (long double)entry->nsec;
     sums[EXCLUSIVE_COLUMN].scaled += (long double)entry->nsec;
     if (node->parent != NO_NODE)
@@ -175,7 +176,7 @@ static void finish_node(struct node *node, const struct tally *tally, struct sum
     struct sum *exclusive = &sums[EXCLUSIVE_COLUMN];
 
     exclusive->scaled = fmaxl(exclusive->scaled, 0); /* crossed regions outlast their parents */
-    node->partial = tally->unwatched_nsec > 0 && tally->unwatched_nsec >= REAL_SHARE * sums[TIME_COLUMN].scaled;
+    node->partial = tally->unwatched_nsec > 0 && tally->unwatched_nsec >= REAL_SHARE * tally->own_nsec;
     for (size_t column = 0; column < report->column_count; column++)
         node->values[column] = pack_value(column_value(&report->columns[column], &sums[column]));
 }
