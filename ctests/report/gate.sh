@@ -28,6 +28,7 @@ judges_every_event_named() {
     simple zero.json 900 0
     gate 0 a.json b.json -e e -e time
     gate 3 a.json c.json -e E -e time
+    gate 3 a.json c.json -e time,e
     gate 3 a.json c.json -e time -e E
     gate 3 zero.json b.json -e E
     gate 1 a.json a.json -e time -e TYPO

@@ -8,6 +8,8 @@
 #include "metrics/metrics.h"
 #include "os/error.h"
 
+enum { MOST_NOTES_ON_METRICS = 8 }; /* a vendor's file has hundreds */
+
 /* Where the terms of a formula come from: a thread's share, or else the totals of a region. */
 struct terms {
     const struct run *run;
@@ -147,6 +149,14 @@ static void derive_metrics(struct run *run, struct region *region, const struct 
     free(results);
 }
 
+/* What the report has decides, and not what this machine could count. */
+static const char *refuse_nothing(void *unused, const char *event)
+{
+    (void)unused;
+    (void)event;
+    return NULL;
+}
+
 static bool open_metrics(struct run *run, const json_t *files, char **problem)
 {
     char *stored = NULL;
@@ -162,6 +172,10 @@ static bool open_metrics(struct run *run, const json_t *files, char **problem)
     free(stored);
     for (size_t i = 0; status >= 0 && i < json_array_size(files); i++)
         status = metrics_load_file(run->metrics, line_at(files, i), PIPES_TOO);
+    if (status >= 0 && json_array_size(files) > 0) {
+        metrics_ask_with(run->metrics, refuse_nothing, NULL);
+        status = metrics_want_loaded(run->metrics);
+    }
     if (status < 0)
         *problem = text_copy(error_text());
     return status >= 0;
@@ -185,19 +199,42 @@ static int bind_metrics(struct run *run, const struct metric **bound)
     return count;
 }
 
+/* Neighbours that have one reason share a note. */
+static void note_missing_metrics(struct run *run, const struct metric *bound, size_t count)
+{
+    char *names = NULL;
+    int notes = 0, unnamed = 0;
+
+    for (const struct metric *metric = bound; metric < bound + count; metric++) {
+        if (!metric->missing || reason_for_no_pmu(metric->missing))
+            continue;
+        if (notes == MOST_NOTES_ON_METRICS) {
+            unnamed++;
+            continue;
+        }
+        text_append(&names, ", ", metric->name);
+        if (metric + 1 < bound + count && metric[1].missing && strcmp(metric[1].missing, metric->missing) == 0)
+            continue;
+        run_note(run, "Left out %s: %s", names, metric->missing);
+        free(names);
+        names = NULL;
+        notes++;
+    }
+    if (unnamed)
+        run_note(run, "Left out %d more metrics whose events the report lacks", unnamed);
+}
+
 static void add_metrics(struct run *run, const struct metric *bound, size_t count)
 {
     size_t known = run->quantity_count;
     struct region *part;
 
+    note_missing_metrics(run, bound, count);
     for (const struct metric *metric = bound; metric < bound + count; metric++) {
         size_t index;
 
-        if (metric->missing) {
-            if (!reason_for_no_pmu(metric->missing))
-                run_note(run, "The metric %s is left out: %s", metric->name, metric->missing);
+        if (metric->missing)
             continue;
-        }
         index = run_add_quantity(run, metric->name, metric->unit, ROLE_METRIC);
         run->quantities[index].metric = metric;
         if (metric->approximate)

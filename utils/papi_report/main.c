@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "definitions/text_file.h"
 #include "os/error.h"
 #include "utils/papi_report/export.h"
 #include "utils/papi_report/folders.h"
@@ -28,10 +29,23 @@ static struct {
 static struct loading loading;
 static struct profile_options profile;
 
-static void take_event(const char *name)
+static void add_event(const char *name)
 {
     options.events.names = with_room(options.events.names, options.events.count, sizeof(char *));
     options.events.names[options.events.count++] = name;
+}
+
+/* A list, as papi_stat's -e takes. */
+static void take_event(const char *text)
+{
+    struct span list = span_of(text), name;
+
+    if (!strchr(text, ',')) {
+        add_event(text);
+        return;
+    }
+    while (event_list_take(&list, &name) != 0)
+        add_event(text_format("%.*s", (int)span_length(name), name.start));
 }
 
 static void take_metric_file(const char *path)
@@ -51,8 +65,7 @@ static const struct flag flags[] = {
     {0, "per-rank", NULL, "one row for each region and rank", .given = &loading.per_rank},
     {0, "sort", "KEY", "sort by time, exclusive, calls, name, an event or a metric", .text = &options.sort},
     {0, "top", "N", "show only the N greatest regions", .number = &options.top, .min = 1, .max = INT_MAX},
-    {'e', "event", "EVENT", "compare, or show over threads, only this event or 'time'; may be repeated",
-     .take = take_event},
+    {'e', "event", "EVENT,...", "compare, or show over threads, only these events or 'time'", .take = take_event},
     {0, "metrics", "FILE", "add the metrics of this file; may be repeated", .take = take_metric_file},
     {0, "roofline", "FILE", "with --html: plot the regions under papi_roofline's ceilings", .text = &options.roofline},
     {0, "combine", NULL, "join runs of one program: passes and repeats", .given = &loading.combine},
@@ -293,7 +306,8 @@ static int show_profile(char *const *paths, int count)
 {
     if (options.limit || options.trace || options.raw || options.sort || options.top || options.roofline ||
         options.papi_style || options.metric_files || loading.flat || loading.per_rank || loading.combine)
-        usage_error("that flag is for regions, not for a profile");
+        usage_error(
+            "a profile takes only --json, --csv, --html, --diff, --event and the flags that --help marks for it");
     if (options.events.count > 1)
         usage_error("a profile is shown for one event at a time");
     profile.json = options.json;
