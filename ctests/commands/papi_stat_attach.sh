@@ -45,7 +45,7 @@ names_the_limit_on_descriptors() {
     ulimit -n 64
     run papi_stat -e $faults -p "$daemon" -- touch ran
     expect_status 125
-    expect_err 'ulimit -n'
+    expect_err 'limit is 64,.*ulimit -n'
     expect [ ! -e ran ]
 }
 

@@ -67,6 +67,9 @@ a_metric_is_added_to_a_stored_report() {
     run_ok env PAPI_EVENTS=perf::PAGE-FAULTS,perf::TASK-CLOCK steps +work touch=100 -work
     run_ok papi_report --csv --metrics perf/metrics.txt
     _expect_mix "$(_column perf::PAGE-FAULTS)" "$(_column perf::TASK-CLOCK)" "$(_column mix)"
+    echo 'metric major = {perf::MAJOR-FAULTS} * 2' >more.txt
+    run_ok papi_report --metrics more.txt
+    expect_out '^Left out major: .*MAJOR-FAULTS'
 }
 
 the_groups_are_listed_with_formulas_or_reasons() {
@@ -76,6 +79,8 @@ the_groups_are_listed_with_formulas_or_reasons() {
     expect_out '^  m = \{perf::PAGE-FAULTS\}/2$'
     expect_out '^  Left out: none: mine.txt:3: .*NO_SUCH'
     expect_out '^  dead: mine.txt:3: .*NO_SUCH'
+    run_ok papi_avail --groups
+    expect_range "$(grep -c papi_doctor "$out")" 0 2
     on_machine ice-lake papi_avail --groups
     expect_out '^  topdown_backend \[%\] = .*topdown-be-bound'
     expect_out '^      An estimate: it counts the cores'

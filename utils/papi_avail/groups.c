@@ -1,8 +1,10 @@
 #include "utils/papi_avail/groups.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "measure/plan.h"
+#include "measure/reasons.h"
 #include "metrics/metrics.h"
 #include "os/error.h"
 #include "utils/common/escape.h"
@@ -98,7 +100,7 @@ static void print_refusal(const char *name, const char *refusal, const char **la
     fputs("  Left out: ", stdout);
     write_visible(stdout, name);
     const char *cause = strstr(refusal, ", but ") ? strstr(refusal, ", but ") : refusal;
-    print_line(": ", *last && strcmp(*last, cause) == 0 ? "for the same reason" : refusal);
+    print_line(": ", *last && strcmp(*last, cause) == 0 ? "for the same reason" : reason_without_name(refusal, name));
     *last = cause;
 }
 
@@ -146,7 +148,14 @@ static void print_text(struct metrics *metrics, const struct metric_group *group
         if (!refusals[i])
             continue;
         printf("%s  %s", heading, groups[i].name);
-        print_line(": ", refusals[i]);
+        const char *no_pmu = reason_for_no_pmu(refusals[i]);
+        for (int later = i + 1; no_pmu && later < count; later++) {
+            if (refusals[later] && reason_for_no_pmu(refusals[later])) {
+                printf(", %s", groups[later].name);
+                refusals[later] = NULL;
+            }
+        }
+        print_line(": ", no_pmu ? no_pmu : refusals[i]);
         heading = "";
     }
     free(refusals);

@@ -73,7 +73,8 @@ const char *note_at(int index)
         fprintf(stream, "%s %s", i ? "," : "", shown->names[i]);
     if (shown->name_count > MAX_NAMES)
         fprintf(stream, " and %d more", shown->name_count - MAX_NAMES);
-    fprintf(stream, ": %s.", shown->reason);
+    const char *question = strrchr(shown->reason, '?');
+    fprintf(stream, ": %s%s", shown->reason, question && !question[1] ? "" : ".");
     fclose(stream);
     return text;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "os/array.h"
 #include "os/error.h"
@@ -101,7 +102,13 @@ int posts_add(struct posts *posts, const struct post_order *order)
 
         post->refusal = NULL;
         free_post(post);
-        error_set_because(cause, "%s", refusal);
+        if (cause == PAPIX_CAUSE_NO_DESCRIPTORS) /* the library has seen only the lowered limit */
+            error_set_because(cause,
+                              "no descriptor is left: the limit is %ld, and each event takes one for each thread or "
+                              "CPU; raise it with ulimit -n",
+                              sysconf(_SC_OPEN_MAX));
+        else
+            error_set_because(cause, "%s", refusal);
         free(refusal);
         return PAPI_ESYS;
     }
