@@ -145,6 +145,16 @@ int PAPIX_read_coverage(int set, double *coverage);
 /* PAPI_start for a set that is attached to another process, except that counting begins at that process's next exec. */
 int PAPIX_start_on_exec(int set);
 
+/* Writes the regions' report as it stands, and those of forked children that have ended. */
+int PAPIX_hl_checkpoint(void);
+
+/* Writes the last report, as exit does, for a process that is about to end in another way. */
+int PAPIX_hl_finish(int exit_status);
+
+/* Before the first region: makes the process part of the run of the program with that pid, as a forked child is. All
+ * that take part, the program too, give the same pid and the same start, in nanoseconds of Unix time. */
+int PAPIX_hl_join_run(int pid, long long started_ns);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -17,9 +17,12 @@ static pthread_t flusher;
 static _Atomic(pid_t) flushers_pid;
 static atomic_int is_stopping;
 
-/* Needs the lock. */
-static bool write_checkpoint(void)
+bool region_write_checkpoint(void)
 {
+    if (!region_process) {
+        region_output_checkpoint();
+        return true;
+    }
     if (region_process->is_reported)
         return false;
     region_pause(NULL, MOST_WAIT_MS);
@@ -41,7 +44,7 @@ bool region_checkpoint_if_due(struct region_thread *thread)
     work = upkeep_begin(&thread->record);
     region_leave(thread);
     region_lock();
-    goes_on = write_checkpoint();
+    goes_on = region_write_checkpoint();
     atomic_store(&thread->busy, goes_on);
     region_unlock();
     if (!goes_on) {
@@ -90,7 +93,7 @@ static void *flush_now_and_then(void *unused)
         region_clock_check(&region_process->clock);
         region_process->flusher_cpu_ns = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
         region_lock();
-        write_checkpoint();
+        region_write_checkpoint();
         region_unlock();
         region_process->flusher_cpu_ns = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
         took = clock_nanoseconds(CLOCK_MONOTONIC) - began;

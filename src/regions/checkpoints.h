@@ -4,6 +4,9 @@
 
 #include "regions/process.h"
 
+/* Needs the lock. Gives false if the last report has been written. */
+bool region_write_checkpoint(void);
+
 /* At a region's end, in a thread that is busy. Gives false if the process has been reported meanwhile: the thread has
  * then left its record. */
 bool region_checkpoint_if_due(struct region_thread *thread);

@@ -108,7 +108,7 @@ void launch_identify(struct launch *launch, pid_t pid, struct timespec start)
     struct tm date = {0};
     char stamp[24] = "";
 
-    *launch = (struct launch){.pid = getpid(), .is_forked = getpid() != pid};
+    *launch = (struct launch){.pid = getpid(), .program_pid = pid, .is_forked = getpid() != pid};
     gethostname(launch->host, sizeof launch->host - 1);
     launch_read_status(launch->pid, &status);
     snprintf(launch->process, sizeof launch->process, "%s-%d-%llu", launch->host, (int)launch->pid, status.start);

@@ -17,9 +17,9 @@ struct launch {
     char host[72];
     char started[40];
     char process[112]; /* this one, and no other that has had its pid */
-    pid_t pid;
-    bool is_forked;
-    bool is_copy; /* another copy of the library in this process has a report already */
+    pid_t pid, program_pid;
+    bool is_forked; /* or has joined the run of another process */
+    bool is_copy;   /* another copy of the library in this process has a report already */
 };
 
 /* pid and start (CLOCK_REALTIME) are those of the program; they name the run if no launcher does. */

@@ -156,6 +156,14 @@ static int enter_locked(bool *is_first)
     return status;
 }
 
+int region_check_outside_calls(void)
+{
+    if (is_entering || region_holds_lock() || (region_this_thread && region_this_thread->busy))
+        return fail(PAPI_EMISC, "a signal handler or a callback made a region call in the middle of another; mark "
+                                "regions outside it");
+    return PAPI_OK;
+}
+
 int region_enter_slowly(void)
 {
     const struct region_thread *known = region_this_thread;
@@ -163,9 +171,8 @@ int region_enter_slowly(void)
     int saved = errno, cancel_state, status;
     bool is_first = false;
 
-    if (is_entering || region_holds_lock() || (known && known->busy))
-        return fail(PAPI_EMISC, "a signal handler or a callback made a region call in the middle of another; mark "
-                                "regions outside it");
+    if ((status = region_check_outside_calls()) != PAPI_OK)
+        return status;
     region_signals_finish();
     /* Without waiting: the last samples may call the program, and need a lock that this thread holds. */
     if (is_over)
@@ -194,7 +201,7 @@ __attribute__((destructor)) static void at_program_exit(void)
     const struct region_process *process = region_process;
 
     /* A child that vfork or clone made still has its parent's. */
-    if (is_entering || region_holds_lock() || (process && process->launch.pid != getpid()))
+    if (is_over || is_entering || region_holds_lock() || (process && process->launch.pid != getpid()))
         return;
     region_flusher_stop();
     is_over = true;
@@ -212,4 +219,10 @@ __attribute__((destructor)) static void at_program_exit(void)
     }
     has_hooks = false;
     region_unlock();
+}
+
+void region_finish(int status)
+{
+    exit_status = status & 0xff;
+    at_program_exit();
 }

@@ -9,7 +9,7 @@
 #include "os/mutex.h"
 #include "regions/paths.h"
 
-enum { WAIT_STEP_NSEC = 100000, MILLISECOND = 1000000 };
+enum { WAIT_STEP_NSEC = 100000, MILLISECOND = 1000000, SECOND = 1000000000 };
 
 _Atomic(struct region_process *) region_process;
 _Thread_local struct region_thread *region_this_thread;
@@ -32,6 +32,18 @@ __attribute__((constructor)) static void note_program_start(void)
         return;
     program_pid = getpid();
     clock_gettime(CLOCK_REALTIME, &program_start);
+}
+
+int region_join_run(pid_t pid, long long started_ns)
+{
+    note_program_start();
+    if (region_process || program_pid != getpid())
+        return fail(PAPI_EISRUN, "this process is part of a run already; join before the first region or fork");
+    if (pid != program_pid)
+        region_settings_take_command_of(pid);
+    program_pid = pid;
+    program_start = (struct timespec){(time_t)(started_ns / SECOND), (long)(started_ns % SECOND)};
+    return PAPI_OK;
 }
 
 void region_lock(void)

@@ -74,6 +74,7 @@ bool region_holds_lock(void);
 
 /* The rest needs the lock. */
 
+int region_join_run(pid_t pid, long long started_ns);
 int region_add_process(void);
 int region_add_this_thread(void);
 

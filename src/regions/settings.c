@@ -126,9 +126,16 @@ static void read_calls(struct region_settings *settings)
     settings->calls = settings->calls < 0 ? DEFAULT_CALLS : settings->calls;
 }
 
+static char command_path[32] = "/proc/self/cmdline";
+
+void region_settings_take_command_of(pid_t pid)
+{
+    snprintf(command_path, sizeof command_path, "/proc/%d/cmdline", (int)pid);
+}
+
 static void describe_machine(struct region_settings *settings)
 {
-    ssize_t size = kernel_read_file("/proc/self/cmdline", settings->command, sizeof settings->command);
+    ssize_t size = kernel_read_file(command_path, settings->command, sizeof settings->command);
 
     settings->command_size = size > 0 ? (size_t)size : 0;
     settings->domain = PAPI_get_opt(PAPI_DEFDOM, NULL);

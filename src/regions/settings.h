@@ -35,4 +35,7 @@ int region_settings_read(void);
 
 void region_settings_note_fork(void);
 
+/* Before they are read, in a worker whose own command says nothing of the program. */
+void region_settings_take_command_of(pid_t pid);
+
 #endif

@@ -174,13 +174,14 @@ static bool is_ours(int number)
     return sigaction(number, NULL, &action) == 0 && action.sa_sigaction == on_signal;
 }
 
-/* There is no info if the program has put this handler back with signal(). */
-static bool was_sent_by_parent(int number, const siginfo_t *info)
+/* Or by the program, whose workers may be the children of a fork server. There is no info if the program has put this
+ * handler back with signal(). */
+static bool was_sent_by_parent(const struct launch *launch, int number, const siginfo_t *info)
 {
     struct sigaction action;
 
     return sigaction(number, NULL, &action) == 0 && (action.sa_flags & SA_SIGINFO) && info &&
-           info->si_code == SI_USER && info->si_pid == getppid();
+           info->si_code == SI_USER && (info->si_pid == getppid() || info->si_pid == launch->program_pid);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
@@ -198,7 +199,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
             die_of(number);
         } else {
             if (atomic_compare_exchange_strong(&caught, &none, fatal)) {
-                came_from_parent = was_sent_by_parent(number, info);
+                came_from_parent = was_sent_by_parent(&process->launch, number, info);
                 caught_at_ns = clock_nanoseconds(CLOCK_MONOTONIC);
                 set_timer(make_timer(SIGKILL), KILL_MS, 0); /* no handler runs in a thread that waits for a disk */
                 timer = make_timer(number);
