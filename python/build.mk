@@ -17,6 +17,7 @@ obj/python/scripted/tally/_native.so: $(PYTHON_OBJECTS) $(call objects,$(call so
 	$(LINK_INNER) -shared
 
 export PYTHON
+HOST_TESTS += $(srcdir)/ctests/python/package.sh
 TEST_HELPERS += $(PYTHON_PACKAGE) $(PYTHON_SCRIPTED)
 
 .PHONY: python-objects check-python

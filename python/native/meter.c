@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "measure/meter.h"
+#include "measure/sets.h"
 #include "metrics/metrics.h"
 #include "os/clock.h"
 #include "os/error.h"
@@ -52,23 +53,36 @@ static PyObject *load(PyObject *object, PyObject *path)
     return layer_succeeded(status) ? new_none() : NULL;
 }
 
+/* A metric keeps only the sentence of a refusal, so the whole failure is put on a list. */
+static const char *note_refusal(void *refusals, const char *event)
+{
+    int status = measure_relay(PAPI_query_named_event(event));
+
+    if (status != PAPI_OK && !PyErr_Occurred())
+        append_new(refusals, layer_error(status));
+    return status == PAPI_OK ? NULL : error_text();
+}
+
 static PyObject *want(PyObject *object, PyObject *arguments)
 {
     struct metrics *definitions = ((struct measurement *)object)->definitions;
     const struct metric_event *events;
     const char *names;
+    PyObject *refusals;
 
-    if (!PyArg_ParseTuple(arguments, "z", &names) ||
-        !layer_succeeded(names ? metrics_want(definitions, names, PREFER_GROUP) : metrics_want_loaded(definitions)))
+    if (!PyArg_ParseTuple(arguments, "zO!", &names, &PyList_Type, &refusals))
         return NULL;
-    PyObject *list = PyList_New(0);
+    metrics_ask_with(definitions, note_refusal, refusals);
+    int status = names ? metrics_want(definitions, names, PREFER_GROUP) : metrics_want_loaded(definitions);
+    metrics_ask_with(definitions, NULL, NULL);
+    PyObject *list = !PyErr_Occurred() && layer_succeeded(status) ? PyList_New(0) : NULL;
     for (int i = 0, count = metrics_events(definitions, &events); list && i < count; i++)
         if (!append_new(list, text_object(events[i].name)))
             Py_CLEAR(list);
     return list;
 }
 
-/* The texts of a tuple, with NULL for None. Give the array to PyMem_Free. */
+/* The texts of a tuple. Give the array to PyMem_Free. */
 static const char **names_in(PyObject *tuple, int *count)
 {
     Py_ssize_t size = PyTuple_Size(tuple);
@@ -77,7 +91,7 @@ static const char **names_in(PyObject *tuple, int *count)
     if (size >= 0 && !names)
         PyErr_NoMemory();
     for (*count = 0; names && *count < size; ++*count) {
-        if (!PyArg_Parse(PyTuple_GetItem(tuple, *count), "z", &names[*count])) {
+        if (!PyArg_Parse(PyTuple_GetItem(tuple, *count), "s", &names[*count])) {
             PyMem_Free(names);
             return NULL;
         }
@@ -108,8 +122,8 @@ static PyObject *bind_metrics(PyObject *object, PyObject *tuple)
     for (int i = 0; list && i < self->metric_count; i++) {
         const struct metric *metric = &self->metrics[i];
 
-        if (!append_new(list, Py_BuildValue("NNNN", text_object(metric->name), text_object(metric->unit),
-                                            PyBool_FromLong(metric->wanted && !metric->missing),
+        if (!append_new(list, Py_BuildValue("NNNNN", text_object(metric->name), text_object(metric->unit),
+                                            PyBool_FromLong(metric->wanted), text_object(metric->missing),
                                             list_of_numbers(metric->events, metric->event_count))))
             Py_CLEAR(list);
     }

@@ -93,7 +93,11 @@ static bool add_type(PyObject *module, const char *name, PyType_Spec *spec)
     return added;
 }
 
-static PyMethodDef functions[] = {{"events", list_events, METH_NOARGS, NULL}, {0}};
+static PyMethodDef functions[] = {{"events", list_events, METH_NOARGS, NULL},
+                                  {"checkpoint", write_checkpoint, METH_NOARGS, NULL},
+                                  {"finish", finish_report, METH_O, NULL},
+                                  {"join_run", join_run, METH_VARARGS, NULL},
+                                  {0}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tally._native", .m_size = -1,
                                  .m_methods = functions};
 

@@ -42,5 +42,8 @@ bool append_new(PyObject *list, PyObject *item);
 void free_instance(PyObject *self);
 
 PyObject *list_events(PyObject *module, PyObject *unused);
+PyObject *write_checkpoint(PyObject *module, PyObject *unused);
+PyObject *finish_report(PyObject *module, PyObject *status);
+PyObject *join_run(PyObject *module, PyObject *arguments);
 
 #endif

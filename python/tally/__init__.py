@@ -14,6 +14,7 @@ except ImportError as error:
         f"this process has loaded a libpapi that is PAPI's or an older Tally's; import tally first ({error})"
     ) from None
 
+from . import _processes
 from ._count import Counts, count
 from ._errors import Error, IncompleteWarning
 from ._events import Event, events
@@ -35,3 +36,5 @@ __all__ = [
     "read_report",
     "region",
 ]
+
+_processes.watch()

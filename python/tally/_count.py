@@ -6,17 +6,26 @@ import contextlib
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal, NamedTuple, Optional
+from typing import Literal, NamedTuple, Optional, Union
 
 from . import _native
 from ._errors import Error, IncompleteWarning
 
+_Path = Union[str, os.PathLike[str]]
 Quality = Literal["exact", "estimate", "lower_bound", "not_counted"]
 _QUALITIES: tuple[Quality, ...] = ("exact", "estimate", "lower_bound", "not_counted")  # as in enum quality
 _NOT_COUNTED = (None, _QUALITIES.index("not_counted"), 0.0)
 # Failures that the program has to mend. Any other means that this machine lacks the event.
 _MISTAKES = ("bad_use", "unknown_name", "bad_file")
 _SHORTAGES = ("no_memory", "no_descriptors")
+
+
+class _Metric(NamedTuple):
+    name: str
+    unit: str
+    is_wanted: bool
+    missing: str | None
+    events: list[int]
 
 
 class _Result(NamedTuple):
@@ -33,24 +42,39 @@ class _Result(NamedTuple):
 class _Measurement:
     """Open counters, and the names under which they are shown."""
 
-    def __init__(self, meter: _native.Meter, named: Iterable[str], needed: Iterable[str]) -> None:
+    def __init__(self, meter: _native.Meter, named: Iterable[str]) -> None:
         self.meter = meter
         self.named = list(named)
-        self.names = list(dict.fromkeys([*self.named, *needed]))
         self.indexes: dict[str, int] = {}
         self.missing: dict[str, Error] = {}
+        self.refusals: list[Error] = []  # of the events that the metrics were tried with
 
-    def open(self) -> None:
-        self.metrics = self.meter.bind(tuple(self.names))
-        for _, _, is_wanted, places in self.metrics:
-            if is_wanted:
+    def needed(self, groups: str, metrics_file: _Path | None) -> list[str]:
+        if metrics_file is not None:
+            self.meter.load(metrics_file)
+        if groups or metrics_file is not None:
+            return self.meter.want(groups or None, self.refusals)
+        return [] if self.named else self.meter.want("default", self.refusals)
+
+    def open(self, groups: str, metrics_file: _Path | None) -> None:
+        self.names = list(dict.fromkeys([*self.named, *self.needed(groups, metrics_file)]))
+        self.metrics = [_Metric(*fields) for fields in self.meter.bind(tuple(self.names))]
+        for metric in self.metrics:
+            if metric.is_wanted and metric.missing is None:
                 with contextlib.suppress(Error):  # it shows again when the events are added singly
-                    self.meter.add(tuple(self.names[place] for place in places))
+                    self.meter.add(tuple(self.names[place] for place in metric.events))
         for name in self.names:
             self.add(name)
         refused = dict(self.meter.open())
         self.missing.update({name: refused[index] for name, index in self.indexes.items() if index in refused})
-        self.meter.start()
+        self.missing.update({metric.name: self.error(metric.missing) for metric in self.metrics if metric.missing})
+
+    def error(self, reason: str) -> Error:
+        """A metric's reason for having no value, with the code and cause of the refusal that it quotes."""
+        for refusal in self.refusals:
+            if refusal.remedy in reason:
+                return Error(refusal.code, refusal.cause, reason)
+        return Error(_native.PAPI_ENOEVNT, "other", reason)
 
     def add(self, name: str) -> None:
         try:
@@ -65,26 +89,25 @@ class _Measurement:
         events = {name: readings[self.indexes[name]] if name in self.indexes else _NOT_COUNTED for name in self.names}
         values, verdict = self.meter.evaluate([(value or 0, quality) for value, quality, _ in events.values()], seconds)
         result = _Result({}, {}, {}, {}, {}, dict(self.missing), seconds, verdict)
-        for (name, unit, _, _), (number, quality, reason) in zip(self.metrics, values):
+        for (name, unit, *_), (number, quality, reason) in zip(self.metrics, values):
             result.metrics[name] = number if reason is None else None
             result.quality[name] = _QUALITIES[quality]
             result.units[name] = unit
             if reason is not None:
-                result.missing[name] = Error(_native.PAPI_ENOEVNT, "other", reason)
+                result.missing[name] = self.error(reason)
         for name, (value, quality, coverage) in events.items():
             result.values[name], result.quality[name], result.coverage[name] = value, _QUALITIES[quality], coverage
         return result
 
-
-def _announce(missing: Mapping[str, Error], counts_any: bool) -> None:
-    """Says once for each cause what is left out. With nothing to count, that is a failure."""
-    by_cause: dict[str, list[str]] = {}
-    for name, error in missing.items():
-        by_cause.setdefault(error.cause, []).append(name)
-    for names in by_cause.values():
-        if not counts_any:
-            raise missing[names[0]]
-        warnings.warn(f"not counting {', '.join(names)}: {missing[names[0]]}", IncompleteWarning, stacklevel=3)
+    def announce(self) -> None:
+        """Says once for each cause what is left out. With nothing to count, that is a failure."""
+        if all(name in self.missing for name in self.names):
+            raise next(iter(self.missing.values()), Error(_native.PAPI_ENOEVNT, "other", "no metric needs an event"))
+        by_cause: dict[str, list[str]] = {}
+        for name, error in self.missing.items():
+            by_cause.setdefault(error.cause, []).append(name)
+        for names in by_cause.values():
+            warnings.warn(f"not counting {', '.join(names)}: {self.missing[names[0]]}", IncompleteWarning, stacklevel=3)
 
 
 class Counts(Mapping[str, Optional[float]]):
@@ -96,7 +119,7 @@ class Counts(Mapping[str, Optional[float]]):
         groups: str,
         whole_process: bool,
         children: bool,
-        metrics_file: str | os.PathLike[str] | None,
+        metrics_file: _Path | None,
     ) -> None:
         self._events = events
         self._groups = groups
@@ -108,29 +131,16 @@ class Counts(Mapping[str, Optional[float]]):
     def __enter__(self) -> Counts:
         if self._running:
             raise Error(_native.PAPI_EINVAL, "bad_use", "these counts are running; call tally.count() for each block")
-        meter = _native.Meter(*self._place)
+        measurement = _Measurement(_native.Meter(*self._place), self._events)
         try:
-            measurement = _Measurement(meter, self._events, self._needed(meter))
-            measurement.open()
-            if not measurement.names:
-                reasons = [f"{name}: {error}" for name, error in measurement.read().missing.items()]
-                raise Error(_native.PAPI_ENOEVNT, "other", reasons[0] if reasons else "no metric needs an event")
-            _announce(measurement.missing, len(measurement.missing) < len(measurement.names))
+            measurement.open(self._groups, self._metrics_file)
+            measurement.announce()
         except BaseException:
-            meter.close()
+            measurement.meter.close()
             raise
         self._running = measurement
-        meter.start()
+        measurement.meter.start()
         return self
-
-    def _needed(self, meter: _native.Meter) -> list[str]:
-        if self._metrics_file is not None:
-            meter.load(self._metrics_file)
-        if self._groups:
-            return meter.want(self._groups)
-        if self._metrics_file is not None:
-            return meter.want(None)
-        return [] if self._events else meter.want("default")
 
     def __exit__(self, *exception: object) -> None:
         measurement = self._running
@@ -198,7 +208,7 @@ def count(
     groups: str | Iterable[str] = (),
     scope: Literal["thread", "process"] = "thread",
     children: bool = False,
-    metrics_file: str | os.PathLike[str] | None = None,
+    metrics_file: _Path | None = None,
 ) -> Counts:
     """Counts events, and those of groups and metrics, in a `with` block. With none, it counts the default group.
 

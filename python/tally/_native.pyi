@@ -9,6 +9,9 @@ TALLY_PREFIX: str  # absolute, or relative to the package
 TALLY_LIBDIR: str
 
 def events() -> list[tuple[str, str, str, str, str, str]]: ...
+def checkpoint() -> None: ...
+def finish(exit_status: int, /) -> None: ...
+def join_run(pid: int, started_ns: int, /) -> None: ...
 
 class Region:
     def __init__(self, name: str, /) -> None: ...
@@ -18,10 +21,10 @@ class Region:
 class Meter:
     def __init__(self, whole_process: bool, children: bool, /) -> None: ...
     def load(self, metrics_file: str | os.PathLike[str], /) -> None: ...
-    def want(self, groups: str | None, /) -> list[str]:
-        """The events that these groups need, or with None those of the loaded metrics."""
-    def bind(self, events: tuple[str | None, ...], /) -> list[tuple[str, str, bool, list[int]]]:
-        """Each metric's name, unit, whether it is to be planned for, and its events' places among those given."""
+    def want(self, groups: str | None, refusals: list[Error], /) -> list[str]:
+        """The events that these groups need, or with None those of the loaded metrics. Adds to `refusals`."""
+    def bind(self, events: tuple[str, ...], /) -> list[tuple[str, str, bool, str | None, list[int]]]:
+        """Each metric's name, unit, whether it was asked for, why it is missing, and its events' places."""
     def add(self, events: tuple[str, ...], /) -> list[int]:
         """Plans the events together, and gives their indexes."""
     def open(self) -> list[tuple[int, Error]]:

@@ -51,7 +51,11 @@ _READERS: dict[str, Callable[[str], Any]] = {
 
 
 def read_report(*paths: str | os.PathLike[str]) -> list[Row]:
-    """A row for each run, rank, thread, region and event of the folders or files; by default, of papi_hl_output."""
+    """A row for each run, rank, thread, region and event of the folders or files; by default, of papi_hl_output.
+
+    The regions of this process and of its finished workers are written first, so that a notebook can read its own.
+    """
+    _native.checkpoint()
     try:
         done = subprocess.run([PAPI_REPORT, "--csv", "--raw", "--", *paths], capture_output=True)
     except FileNotFoundError:
