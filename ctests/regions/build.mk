@@ -14,5 +14,5 @@ obj/ctests/regions/scripted_steps: obj/ctests/regions/steps.o $(TEST_SUPPORT) \
 
 obj/ctests/regions/stand_in_steps: obj/ctests/regions/steps.o obj/ctests/regions/stand_ins.o $(TEST_SUPPORT) \
 		$(LIBRARY_OBJECTS)
-	$(LINK) $^ $(foreach name,plan_add PAPI_query_named_event PAPIX_describe_event PAPIX_read_raw,-Xlinker --wrap=$(name)) \
+	$(LINK) $^ $(foreach name,plan_add PAPI_query_named_event PAPIX_describe_event PAPIX_read_raw PAPI_stop,-Xlinker --wrap=$(name)) \
 		$(LIBRARY_LIBS) -lm -o $@

@@ -352,6 +352,20 @@ an_event_that_is_registered_late_counts_from_the_next_begin() {
     expect_query '[.threads[] | .coverage."1"[]?, .lower_bounds]' '["0",{"0":{"sde:::late::faults":"interrupted"}},null]'
 }
 
+no_callback_of_the_programs_runs_under_the_lock() {
+    need jq
+    need_software_events
+    export PAPI_EVENTS=sde:::late::faults STEP_COMMAND='touch registered' NO_READS_UNDER_LOCK=1 PAPI_HL_TRACE=1
+    for ending in touch=1 shutdown; do
+        rm -f registered
+        run_ok stand_in_steps +early -early shell background [ +other touch=1000 +inner -inner ready sleep=60000 ] await=1 \
+            +main touch=2000 "$ending"
+        expect_range "$(query 'named("main")."sde:::late::faults"')" 2000 3900
+        expect_range "$(query 'named("other")."sde:::late::faults"')" 1000 2900
+    done
+    expect_query '[.threads[].lower_bounds[][]]' '["interrupted","interrupted"]'
+}
+
 a_floating_point_event_keeps_its_fractions() {
     need jq
     need_software_events
@@ -421,5 +435,5 @@ run_cases writes_papis_layout_and_nothing_else measures_time defaults_to_events_
     an_event_tied_to_a_cpu_is_never_extrapolated one_line_names_the_events_that_lack_a_pmu papi_events_takes_512_events \
     a_group_adds_its_events_and_the_report_keeps_the_definitions a_setting_that_cannot_take_effect_is_named \
     an_event_that_is_registered_late_counts_from_the_next_begin a_floating_point_event_keeps_its_fractions \
-    a_trace_keeps_each_call a_full_trace_drops_calls_but_no_total \
+    a_trace_keeps_each_call a_full_trace_drops_calls_but_no_total no_callback_of_the_programs_runs_under_the_lock \
     the_programs_locale_changes_nothing prints_only_when_asked

@@ -23,7 +23,7 @@ bool region_write_checkpoint(void)
         region_output_checkpoint();
         return true;
     }
-    if (region_process->is_reported)
+    if (region_process->is_reported || region_process->is_closing)
         return false;
     region_pause(NULL, MOST_WAIT_MS);
     region_view_sample(region_process);

@@ -4,7 +4,7 @@
 
 #include "regions/process.h"
 
-/* Needs the lock. Gives false if the last report has been written. */
+/* Needs the lock. Gives false if the last report has been begun. */
 bool region_write_checkpoint(void);
 
 /* At a region's end, in a thread that is busy. Gives false if the process has been reported meanwhile: the thread has

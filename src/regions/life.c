@@ -24,16 +24,30 @@ static bool has_hooks;
 static atomic_bool is_over;
 static int exit_status = NO_EXIT_STATUS;
 
+/* A read may call the program or a vendor, so under the lock such sets stay as their thread last read them. */
+static void stop_record_under_lock(struct region_record *record)
+{
+    record->samples.is_frozen = region_settings->events.runs_foreign_code;
+    region_record_stop(record);
+    record->samples.is_frozen = false;
+}
+
 static void before_shutdown(void)
 {
+    struct region_thread *own;
+
     region_samples_expect_shutdown();
     if (is_entering || region_holds_lock())
         return;
+    if ((own = region_enter())) {
+        region_record_stop(&own->record);
+        region_leave(own);
+    }
     region_lock();
     if (region_process && !is_over) {
         region_pause(region_this_thread, MOST_WAIT_MS);
         for (struct region_thread *thread = region_process->threads; thread; thread = thread->next)
-            region_record_stop(&thread->record);
+            stop_record_under_lock(&thread->record);
         region_resume();
     }
     region_unlock();
@@ -174,7 +188,6 @@ int region_enter_slowly(void)
     if ((status = region_check_outside_calls()) != PAPI_OK)
         return status;
     region_signals_finish();
-    /* Without waiting: the last samples may call the program, and need a lock that this thread holds. */
     if (is_over)
         return too_late();
     is_entering = true;
@@ -194,6 +207,39 @@ int region_enter_slowly(void)
     return status;
 }
 
+/* Needs the lock, but lets go of it for samples that may call the program. The pause keeps all others out. */
+static void close_records(struct region_process *process)
+{
+    bool lets_go = process->settings->events.runs_foreign_code;
+
+    region_pause(region_this_thread, MOST_WAIT_MS);
+    process->is_closing = true;
+    if (lets_go)
+        region_unlock();
+    for (struct region_thread *thread = process->threads; thread; thread = thread->next) {
+        if (thread->busy && thread != region_this_thread)
+            continue;
+        if (thread->record.open->parent)
+            region_samples_take(&thread->record.samples);
+        thread->record.samples.is_frozen = true;
+    }
+    if (lets_go)
+        region_lock();
+    for (struct region_thread *thread = process->threads; thread; thread = thread->next)
+        if (thread->record.samples.is_frozen)
+            region_record_close(&thread->record);
+}
+
+static void stop_closed_records(const struct region_process *process)
+{
+    for (struct region_thread *thread = process->threads; thread; thread = thread->next) {
+        if (thread->record.samples.is_frozen) {
+            thread->record.samples.is_frozen = false;
+            region_samples_stop(&thread->record.samples);
+        }
+    }
+}
+
 /* Later than atexit handlers and C++ destructors, which may still end regions. In a plug-in it runs when that is
  * unloaded, and so leaves no handler, thread or key behind. */
 __attribute__((destructor)) static void at_program_exit(void)
@@ -206,12 +252,8 @@ __attribute__((destructor)) static void at_program_exit(void)
     region_flusher_stop();
     is_over = true;
     region_lock();
-    if (region_process) {
-        region_pause(region_this_thread, MOST_WAIT_MS);
-        for (struct region_thread *thread = region_process->threads; thread; thread = thread->next)
-            if (!thread->busy || thread == region_this_thread)
-                region_record_close(&thread->record);
-    }
+    if (region_process)
+        close_records(region_process);
     region_output_at_exit(exit_status);
     if (has_hooks) {
         pthread_key_delete(exit_key);
@@ -219,6 +261,8 @@ __attribute__((destructor)) static void at_program_exit(void)
     }
     has_hooks = false;
     region_unlock();
+    if (region_process)
+        stop_closed_records(region_process);
 }
 
 void region_finish(int status)

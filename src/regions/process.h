@@ -34,6 +34,7 @@ struct region_process {
     struct launch launch;
     struct report_file file;
     bool has_complained;
+    bool is_closing; /* paused for good */
     struct region_clock clock;
     _Atomic(struct region_thread *) threads; /* the newest first */
 

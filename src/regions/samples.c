@@ -131,6 +131,8 @@ void region_samples_start(struct region_samples *samples)
 
 void region_samples_stop(struct region_samples *samples)
 {
+    if (samples->is_frozen)
+        return;
     bool hushed = implicit_hush(true);
 
     if (samples->running) {
@@ -151,10 +153,10 @@ void region_samples_take(struct region_samples *samples)
     bool is_current = samples->running && samples->generation == implicit_generation();
     unsigned flags = 0;
 
-    if (is_current)
-        meter_sample(&samples->meter);
-    else
+    if (!is_current)
         lose_all(samples);
+    else if (!samples->is_frozen)
+        meter_sample(&samples->meter);
     samples->now_ticks = ticks_now(samples->counts_cycles);
     for (int i = 0; is_current && i < samples->width; i++) {
         int counter = samples->plan->sources[i].counter;

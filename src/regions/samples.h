@@ -22,7 +22,8 @@ struct region_samples {
     unsigned generation;
     bool counts_cycles;
     bool running;
-    bool has_loss; /* in the latest sample */
+    bool has_loss;  /* in the latest sample */
+    bool is_frozen; /* the sets are neither read nor stopped, since that may run code which must not have our lock */
 
     long long now_ticks;
     PAPIX_reading_t *now; /* the latest sample; all of it is lost while the meter is not running */
