@@ -287,6 +287,16 @@ static void counts_one_cpu_or_all(void)
     CHECK_EQ(PAPI_attach(one, (unsigned long)getpid()), PAPI_ECOMBO);
 }
 
+static void attaching_to_0_counts_the_caller(void)
+{
+    int set = SET_OF(FAULTS);
+    PAPI_option_t option = {.attach.eventset = set};
+
+    CHECK_OK(PAPI_attach(set, 0));
+    CHECK_EQ(PAPI_get_opt(PAPI_ATTACH, &option), 1);
+    CHECK_EQ(option.attach.tid, getpid());
+}
+
 static void what_linux_cannot_serve_says_so(void)
 {
     int set = SET_OF(FAULTS);
@@ -339,5 +349,5 @@ TEST_MAIN(CASE(a_modifier_wins_over_the_domain), CASE(the_default_domain_applies
           CASE(context_switches_are_refused_without_permission), CASE(inherit_adds_the_workers_on_every_start),
           CASE(an_attached_childs_count_survives_its_exit), CASE(counts_from_the_targets_exec),
           CASE(an_exec_that_drops_the_counters_has_no_coverage), CASE(a_process_is_its_threads_old_and_new),
-          CASE(counts_one_cpu_or_all), CASE(what_linux_cannot_serve_says_so),
+          CASE(counts_one_cpu_or_all), CASE(attaching_to_0_counts_the_caller), CASE(what_linux_cannot_serve_says_so),
           CASE(any_slice_or_timer_is_taken_and_the_real_one_read_back), CASE(reports_the_library_and_the_machine))

@@ -358,7 +358,7 @@ contains
 
     call PAPIF_attach_cgroup(set, -1, check); call ok('attach_cgroup')
     call PAPIF_add_event(set, code, check)
-    call PAPIF_attach(set, 0, check); call expect(check == PAPI_EINVAL, 'attach')
+    call PAPIF_attach(set, -1, check); call expect(check == PAPI_EINVAL, 'attach')
     call PAPIF_start_on_exec(set, check); call expect(check == PAPI_EINVAL, 'start_on_exec')
     call PAPIF_start(set, check)
     call work()

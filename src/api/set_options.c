@@ -1,6 +1,8 @@
 #include "api/set_options.h"
 
 #include <limits.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "api/sets.h"
 #include "core/registry.h"
@@ -58,9 +60,9 @@ static int usual_granularity(const struct contents *draft)
 
 static int attach(struct contents *draft, unsigned long tid)
 {
-    if (tid == 0 || tid > INT_MAX)
+    if (tid > INT_MAX)
         return fail(PAPI_EINVAL, "%lu is no process or thread id; give one from fork, getpid or gettid", tid);
-    draft->scope.attached = (pid_t)tid;
+    draft->scope.attached = tid ? (pid_t)tid : (pid_t)syscall(SYS_gettid);
     return PAPI_OK;
 }
 
