@@ -16,7 +16,7 @@ calls() {
 
 each_call_is_exported_in_four_spellings() {
     need nm
-    expect_equal "$(calls | wc -l)" 91
+    expect_equal "$(calls | wc -l)" 94
     for name in $(calls | tr '[:upper:]' '[:lower:]'); do
         printf '%s\n' "$name" "${name}_" "${name}__" "$(echo "$name" | tr '[:lower:]' '[:upper:]')"
     done >wanted

@@ -374,6 +374,10 @@ contains
     call PAPIF_hl_read('solve  ', check); call ok('hl_read')
     call PAPIF_hl_region_end('solve', check); call ok('hl_region_end')
     call PAPIF_hl_stop(check); call ok('hl_stop')
+    call PAPIF_hl_join_run(1, 1_int64, check); call expect(check == PAPI_EISRUN, 'hl_join_run after a region')
+    call PAPIF_hl_checkpoint(check); call ok('hl_checkpoint')
+    call PAPIF_hl_finish(0, check); call ok('hl_finish')
+    call PAPIF_hl_region_begin(name, check); call expect(check /= PAPI_OK, 'a region after hl_finish')
   end subroutine
 
 end program

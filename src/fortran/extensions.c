@@ -118,3 +118,18 @@ void papif_start_on_exec(const int *set, int *check)
 {
     *check = PAPIX_start_on_exec(*set);
 }
+
+void papif_hl_checkpoint(int *check)
+{
+    *check = PAPIX_hl_checkpoint();
+}
+
+void papif_hl_finish(const int *exit_status, int *check)
+{
+    *check = PAPIX_hl_finish(*exit_status);
+}
+
+void papif_hl_join_run(const int *process, const long long *started_ns, int *check)
+{
+    *check = PAPIX_hl_join_run(*process, *started_ns);
+}
