@@ -20,7 +20,7 @@ enum { BATCHES = 40, CALLS = 100 };
             for (int call = 0; call < (calls); call++) {                                                               \
                 work;                                                                                                  \
             }                                                                                                          \
-            double each = (now() - start) / (calls);                                                                   \
+            double each = (now() - start) / (double)(calls);                                                           \
             best = each < best ? each : best;                                                                          \
         }                                                                                                              \
         printf("%s %.0f\n", name, best);                                                                               \

@@ -3,7 +3,7 @@
 
 #include "bench/measure.h"
 
-int main()
+int main() // NOLINT(bugprone-exception-escape): a failure may end it
 {
     tally::event_set set{"perf::TASK-CLOCK", "perf::PAGE-FAULTS"};
     int handle = PAPI_NULL;
