@@ -13,6 +13,9 @@
 enum { MAX_NATIVES = 384 }; /* in one set */
 enum { NAME_SIZE = PAPI_HUGE_STR_LEN };
 
+/* The si_value of a queued signal that makes its thread look for software overflows at once. */
+enum { OVERFLOW_NUDGE = 0x50415049 };
+
 struct native_request {
     const char *name;
     uint64_t period;   /* signal request.signalled after so many events; 0 only counts */
@@ -148,6 +151,8 @@ struct component {
     bool (*claims)(const char *name);
     /* Starting is dear, as with a vendor's library: asking for its info does not, only naming or listing its events. */
     bool on_demand;
+    bool writes_totals; /* its write is also called for a total, and moves that baseline */
+    bool nudges;        /* it gets the periods of software overflow, and sends OVERFLOW_NUDGE when one ends */
 };
 
 #endif

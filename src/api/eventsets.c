@@ -121,13 +121,6 @@ static int add_code(struct contents *draft, const void *argument)
     if (draft->count == MAX_NATIVES)
         return fail(PAPI_ECOUNT, "a set holds at most %d events; use a second set", MAX_NATIVES);
     status = eventset_bind(draft, member.recipe->component);
-    /* The cores' events are all whole numbers and no levels, and asking would slow every program's start. */
-    const struct facts *facts;
-    if (status == PAPI_OK && draft->component != PRESET_COMPONENT &&
-        (status = recipe_facts(member.recipe, &facts)) == PAPI_OK) {
-        member.is_level = facts->type.kind == PAPIX_KIND_LEVEL;
-        member.number = facts->type.number;
-    }
     draft->members[draft->count++] = member;
     return status;
 }

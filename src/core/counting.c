@@ -288,8 +288,8 @@ int counting_reset(struct eventset *set)
     return PAPI_OK;
 }
 
-/* A level has no zero to move, but its component may let it be set. */
-static int write_level(const struct eventset *set, const struct member *member, long long value)
+/* A component may let the source itself be set. */
+static int write_source(const struct eventset *set, const struct member *member, long long value)
 {
     const struct component_calls *calls = component_at(set->contents.component)->calls;
 
@@ -311,10 +311,10 @@ int counting_write(struct eventset *set, const long long *values)
     for (int i = 0; i < set->contents.count && status == PAPI_OK; i++) {
         struct member *member = &set->contents.members[i];
 
-        if (member->is_level) {
-            status = write_level(set, member, values[i]);
+        if (member->is_level || component_at(set->contents.component)->writes_totals)
+            status = write_source(set, member, values[i]);
+        if (member->is_level)
             continue;
-        }
         member->value = values[i];
         if (set->state == SET_RUNNING)
             member->offset = number_difference(values[i], value_of(set, member, zeros), member->number);

@@ -40,6 +40,8 @@ int recipe_facts(const struct recipe *recipe, const struct facts **facts)
     if (!made &&
         (status = facts_create(recipe->formula, recipe->max_hz, recipe->terms, recipe->count, &made)) == PAPI_OK)
         ((struct recipe *)recipe)->facts = made;
+    else if (made && made->type.may_change && !recipe->formula)
+        status = native_classify(recipe->terms[0].native, &made->type);
     *facts = made;
     return status;
 }

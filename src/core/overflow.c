@@ -95,6 +95,8 @@ static bool take_signal(const siginfo_t *details, void *context)
     for (int i = 0; thread && i < MAX_ARMED_SETS; i++)
         if (thread->armed[i])
             ours |= deliver(&thread->armed[i], fd, context);
+    if (details->si_code == SI_QUEUE && details->si_value.sival_int == OVERFLOW_NUDGE)
+        return true;
     return ours && (fd >= 0 || (details->si_code == SI_TIMER && details->si_value.sival_ptr == thread));
 }
 

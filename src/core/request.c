@@ -102,13 +102,14 @@ static int gather(struct contents *contents, struct native_request *natives, str
     for (int i = 0; i < contents->count; i++) {
         struct member *member = &contents->members[i];
         const struct recipe *recipe = member->recipe;
+        bool has_period = !member->trigger.by_timer || component_at(contents->component)->nudges;
 
         member->positions = position;
         for (int k = 0; k < recipe->count; k++, position++) {
             *position = position_of(natives, &count,
                                     (struct native_request){
                                         .name = recipe->terms[k].native->name,
-                                        .period = member->trigger.by_timer ? 0 : (uint64_t)member->trigger.threshold,
+                                        .period = has_period ? (uint64_t)member->trigger.threshold : 0,
                                         .bundle = contents->scope.multiplex && !contents->scope.as_one ? i : 0,
                                         .complemented = recipe->terms[k].complemented,
                                     });
@@ -142,6 +143,21 @@ static int check_empty(struct contents *contents)
     return status == PAPI_OK ? scope_try(&likely, PRESET_COMPONENT) : status;
 }
 
+/* At each opening, since a program may have defined an event after it was added. */
+static OUT_OF_LINE int note_types(struct contents *contents)
+{
+    for (struct member *member = contents->members; member < contents->members + contents->count; member++) {
+        const struct facts *facts;
+        int status = recipe_facts(member->recipe, &facts);
+
+        if (status != PAPI_OK)
+            return status;
+        member->is_level = facts->type.kind == PAPIX_KIND_LEVEL;
+        member->number = facts->type.number;
+    }
+    return PAPI_OK;
+}
+
 static bool wants_fast_start(const struct contents *contents)
 {
     return setting_is_on("PAPI_FAST_START") && !has_triggers(contents);
@@ -156,6 +172,9 @@ int request_open(struct contents *contents, pid_t signalled, struct opened *open
     int status = scope_check(&contents->scope, contents->component);
     if (status == PAPI_OK)
         status = triggers_check(contents);
+    /* The cores' events are all whole numbers and no levels, and asking would slow every program's start. */
+    if (status == PAPI_OK && contents->component != PRESET_COMPONENT)
+        status = note_types(contents);
     if (status != PAPI_OK)
         return status;
     for (int i = 0; i < contents->count; i++)

@@ -16,6 +16,7 @@ struct event_type {
     char unit[UNIT_SIZE];    /* "" for a plain count */
     int cpu;                 /* that the name ties it to, or -1 */
     bool is_tied;            /* to a CPU or a kind of core */
+    bool may_change;         /* the program defines the event, so ask again each time */
     long long clock_hz;      /* if it counts a clock of constant rate, that rate; else 0 */
     long long read_every_ns; /* or a wrap may be missed; 0: no limit */
 
