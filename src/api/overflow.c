@@ -44,7 +44,7 @@ static int set_trigger(struct contents *draft, const void *argument)
         return fail(PAPI_ECMP, "the %s component cannot be read in a signal handler; read it from a thread of your own",
                     component_at(draft->component)->name);
     bool can_interrupt = member->recipe->sums_terms && component_info(draft->component)->hardware_intr;
-    if (wish->threshold && wish->force_hardware && !can_interrupt)
+    if (wish->threshold && wish->force_hardware && !can_interrupt && !component_at(draft->component)->nudges)
         return fail(PAPI_ENOSUPP, "%s is derived, or its counter cannot interrupt; use PAPI_OVERFLOW_FORCE_SW",
                     catalog_name(wish->code));
     member->trigger = (struct trigger){
