@@ -2,7 +2,7 @@
 # The public headers compile without a word in strict C and C++: each alone, and together in either order.
 . "$(dirname "$0")/../support/check.sh"
 
-ours='papi.h papiStdEventDefs.h papi_ext.h papi_legacy.h'
+ours='papi.h papiStdEventDefs.h papi_ext.h papi_legacy.h sde_lib.h'
 system='limits.h pthread.h signal.h stdio.h sys/types.h unistd.h'
 
 # expect_clean COMPILER LANGUAGE STANDARDS WARNINGS

@@ -70,6 +70,15 @@ static int expand_ratio(struct team *team, struct plan_event *event, const PAPIX
     return status;
 }
 
+/* A set also takes an event that a program has yet to register, or that is no number. */
+static int check_registered_number(const char *name, int code, const struct event_type *type)
+{
+    if (strcmp(type->unit, "address") == 0)
+        return fail(PAPI_ENOSUPP, "%s is read as an address, which only PAPI_read gives; count a recorder's :CNT",
+                    name);
+    return measure_relay(PAPI_query_event(code));
+}
+
 static int add_event(struct measure_plan *plan, struct team *team, const char *name)
 {
     PAPIX_description_t description;
@@ -78,6 +87,8 @@ static int add_event(struct measure_plan *plan, struct team *team, const char *n
 
     if (status == PAPI_OK)
         status = describe(code, &description, &type);
+    if (status == PAPI_OK && strcmp(type.component_name, "sde") == 0)
+        status = check_registered_number(name, code, &type);
     if (status != PAPI_OK)
         return status;
     struct plan_event *events = array_with_room(plan->events, plan->event_count, sizeof *events);
