@@ -45,6 +45,9 @@ rank.0.is.in.a.json .rank = 1
 domain.is.'user' .domain = "all"
 another.kind .event_definitions.E.kind = "level"
 LIST
+    run papi_report --combine a.json ./a.json
+    expect_status 1
+    expect_err 'a.json is given twice'
 }
 
 never_picks_one_run_in_silence() {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "utils/papi_report/derive.h"
 
@@ -141,8 +142,31 @@ static void add_run(struct run *run, const struct run *other)
     free(indexes);
 }
 
+/* It would pass for a repeat with no spread. */
+static char *run_given_twice(const struct run *first)
+{
+    json_t *files = json_object();
+    char *twice = NULL, key[48];
+    struct stat file;
+
+    for (const struct run *run = first; run && !twice; run = run->next) {
+        if (!run->process_count || stat(run->processes[0].path, &file) != 0)
+            continue;
+        snprintf(key, sizeof key, "%llu %llu", (unsigned long long)file.st_dev, (unsigned long long)file.st_ino);
+        if (json_object_get(files, key))
+            twice = text_format("%s is given twice; name each run once", run->path);
+        json_object_set_new(files, key, json_true());
+    }
+    json_decref(files);
+    return twice;
+}
+
 char *combine_runs(struct run *first)
 {
+    char *twice = run_given_twice(first);
+
+    if (twice)
+        return twice;
     for (const struct run *other = first->next; other; other = other->next) {
         char *difference = difference_of(first, other);
 
