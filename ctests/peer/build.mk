@@ -1,4 +1,7 @@
 # `make test-peer PEER=PREFIX`: the calls and the commands beside those of PAPI 7.2. bench/build.mk has PEER's default.
+# The test builds calls.c by itself, once for each library; this has the linters see it.
+test-programs: obj/ctests/peer/calls.o
+
 .PHONY: test-peer
 test-peer: all $(filter %/kernel_can,$(TEST_HELPERS))
 	@if grep -sq '^#define PAPI_VERSION[[:space:]].*(7, *2,' '$(PEER)/include/papi.h' && \

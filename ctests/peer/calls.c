@@ -73,9 +73,14 @@ static _Noreturn void answer_number(long long result)
     answer(name);
 }
 
-/* AMOUNT is for results that depend on the machine: any that is no error is the same. */
+/* For results that depend on the machine: any that is no error is the same. */
+static _Noreturn void answer_amount(int result)
+{
+    answer_number(result < 0 ? result : PAPI_OK);
+}
+
 #define TRY(call) (in_child(#call) ? answer_number(call) : (void)0)
-#define AMOUNT(call) (in_child(#call) ? answer_number(((number = (int)(call)) < 0) * number) : (void)0)
+#define AMOUNT(call) (in_child(#call) ? answer_amount((int)(call)) : (void)0)
 #define TEXT(call) (in_child(#call) ? answer(call) : (void)0)
 #define SET(which, ...) PAPI_set_opt(which, &(PAPI_option_t){__VA_ARGS__})
 #define GET(which, ...) PAPI_get_opt(which, &(PAPI_option_t){__VA_ARGS__})
@@ -241,7 +246,7 @@ static void ask(const char *label, int which, PAPI_option_t *value)
 {
     snprintf(name, sizeof name, "PAPI_get_opt(%s)", label);
     if (in_child(name))
-        answer_number((number = PAPI_get_opt(which, value)) < 0 ? number : PAPI_OK);
+        answer_amount(PAPI_get_opt(which, value));
 }
 
 static void try_options(void)
