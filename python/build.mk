@@ -18,6 +18,7 @@ obj/python/scripted/tally/_native.so: $(PYTHON_OBJECTS) $(call objects,$(call so
 
 export PYTHON
 HOST_TESTS += $(srcdir)/ctests/python/package.sh
+SLOW_TESTS += $(srcdir)/ctests/python/installs.sh
 TEST_HELPERS += $(PYTHON_PACKAGE) $(PYTHON_SCRIPTED)
 
 .PHONY: python-objects check-python

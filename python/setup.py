@@ -14,6 +14,7 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.install import install
 
 SOURCE = Path(__file__).resolve().parent.parent
 PREFIX = os.environ.get("TALLY_PREFIX")
@@ -88,6 +89,10 @@ class BuildWithLibrary(build_ext):  # type: ignore[misc]
         return next(index for index, word in enumerate(self.compiler.linker_so) if word.startswith("-"))
 
 
+class Install(install):  # type: ignore[misc]
+    install_layout = prefix_option = None  # Debian's setuptools reads these, but only Debian's Python sets them
+
+
 native = Extension(
     "tally._native",
     sorted(map(str, Path("native").glob("*.c"))),
@@ -99,6 +104,6 @@ native = Extension(
 setup(
     version=version(),
     ext_modules=[native],
-    cmdclass={"build_ext": BuildWithLibrary},
+    cmdclass={"build_ext": BuildWithLibrary, "install": Install},
     options={"bdist_wheel": {"py_limited_api": "cp39"}} if STABLE_ABI else {},
 )
