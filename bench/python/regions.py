@@ -29,7 +29,10 @@ WAYS = {
     'with tally.region("work")': ('with tally.region("work"): pass', "pass"),
     "with a region made earlier": ("with region: pass", "pass"),
     '@tally.region("work")': ("decorated(1)", "plain(1)"),
-    "the C calls through ctypes": ('library.PAPI_hl_region_begin(b"work"); library.PAPI_hl_region_end(b"work")', "pass"),
+    "the C calls through ctypes": (
+        'library.PAPI_hl_region_begin(b"work"); library.PAPI_hl_region_end(b"work")',
+        "pass",
+    ),
 }
 timers = {statement: timeit.Timer(statement, globals=names) for pair in WAYS.values() for statement in pair}
 in_c = timeit.Timer(lambda: library.begin_and_end(CALLS))

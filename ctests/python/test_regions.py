@@ -1,5 +1,6 @@
 """tally.region in one process."""
 
+import gc
 import signal
 
 import tally
@@ -110,6 +111,26 @@ class Regions(RegionCase):
             """)
         self.assertEqual(done.stdout.split(), ["1", "2"])
         self.assert_region("work", 2, 2000, slack=200)
+
+    def test_regions_serve_methods_exit_stacks_and_pickles(self):
+        self.run_program("""
+            import contextlib, pickle
+            class Solver:
+                @tally.region("method")
+                def solve(self, pages):
+                    touch(pages)
+            with contextlib.ExitStack() as stack:
+                stack.enter_context(pickle.loads(pickle.dumps(tally.region("stack"))))
+                pickle.loads(pickle.dumps(Solver().solve))(1000)
+            """)
+        self.assert_region("stack/method", 1, 1000)
+
+    def test_regions_with_ever_new_names_are_freed(self):
+        for number in range(20000):
+            tally.region(f"step {number}")
+        gc.collect()
+        kind = type(tally.region("step"))
+        self.assertLess(sum(type(item) is kind for item in gc.get_objects()), 5000)
 
     def test_what_cannot_be_a_region_is_refused(self):
         async def coroutine():

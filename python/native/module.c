@@ -41,6 +41,15 @@ bool append_new(PyObject *list, PyObject *item)
     return appended;
 }
 
+PyObject *attribute_of_module(const char *module_name, const char *name)
+{
+    PyObject *module = PyImport_ImportModule(module_name);
+    PyObject *attribute = module ? PyObject_GetAttrString(module, name) : NULL;
+
+    Py_XDECREF(module);
+    return attribute;
+}
+
 void free_instance(PyObject *self)
 {
     PyTypeObject *type = Py_TYPE(self);
@@ -84,34 +93,34 @@ bool library_started(void)
     return !*event_file_faults || PyErr_WarnFormat(PyExc_RuntimeWarning, 2, "%s", event_file_faults) == 0;
 }
 
-static bool add_type(PyObject *module, const char *name, PyType_Spec *spec)
+/* Takes over the type, which may be NULL after a failure. */
+static bool add_type(PyObject *module, const char *name, PyObject *type)
 {
-    PyObject *type = PyType_FromSpec(spec);
     bool added = type && PyObject_SetAttrString(module, name, type) == 0;
 
     Py_XDECREF(type);
     return added;
 }
 
-static PyMethodDef functions[] = {{"events", list_events, METH_NOARGS, NULL},
-                                  {"checkpoint", write_checkpoint, METH_NOARGS, NULL},
-                                  {"finish", finish_report, METH_O, NULL},
-                                  {"join_run", join_run, METH_VARARGS, NULL},
-                                  {0}};
+static const char region_doc[] =
+    "region(name, /)\n--\n\n"
+    "Marks a `with` block, or each call of a function, as a region of the report that C's regions go to.";
+
+static PyMethodDef functions[] = {
+    {"region", region_named, METH_O, region_doc},        {"events", list_events, METH_NOARGS, NULL},
+    {"checkpoint", write_checkpoint, METH_NOARGS, NULL}, {"finish", finish_report, METH_O, NULL},
+    {"join_run", join_run, METH_VARARGS, NULL},          {0}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tally._native", .m_size = -1,
                                  .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__native(void)
 {
-    PyObject *errors = PyImport_ImportModule("tally._errors");
-
-    error_type = errors ? PyObject_GetAttrString(errors, "Error") : NULL;
-    Py_XDECREF(errors);
+    error_type = attribute_of_module("tally._errors", "Error");
     PyObject *module = error_type ? PyModule_Create(&definition) : NULL;
-    if (module && add_type(module, "Meter", &meter_spec) && add_type(module, "Region", &region_spec) &&
-        PyModule_AddIntMacro(module, PAPI_EINVAL) == 0 && PyModule_AddIntMacro(module, PAPI_ENOEVNT) == 0 &&
-        PyModule_AddStringMacro(module, TALLY_VERSION) == 0 && PyModule_AddStringMacro(module, TALLY_PREFIX) == 0 &&
-        PyModule_AddStringMacro(module, TALLY_LIBDIR) == 0)
+    if (module && add_type(module, "Meter", PyType_FromSpec(&meter_spec)) &&
+        add_type(module, "Region", make_region_type()) && PyModule_AddIntMacro(module, PAPI_EINVAL) == 0 &&
+        PyModule_AddIntMacro(module, PAPI_ENOEVNT) == 0 && PyModule_AddStringMacro(module, TALLY_VERSION) == 0 &&
+        PyModule_AddStringMacro(module, TALLY_PREFIX) == 0 && PyModule_AddStringMacro(module, TALLY_LIBDIR) == 0)
         return module;
     Py_XDECREF(module);
     return NULL;

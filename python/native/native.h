@@ -13,7 +13,8 @@
 #include <Python.h>
 #include <stdbool.h>
 
-extern PyType_Spec meter_spec, region_spec;
+extern PyType_Spec meter_spec;
+PyObject *make_region_type(void);
 
 /* Each returns whether the status is a success, and otherwise raises tally.Error. The first is for the measuring
  * layer's calls and the second for the library's, which keep their sentences apart. */
@@ -38,9 +39,13 @@ PyObject *text_object(const char *text);
 /* Takes over the item, which may be NULL after a failure. */
 bool append_new(PyObject *list, PyObject *item);
 
+PyObject *attribute_of_module(const char *module_name, const char *name);
+
 /* Frees an object of a type that was made from a spec. */
 void free_instance(PyObject *self);
 
+/* The functions of the module. */
+PyObject *region_named(PyObject *module, PyObject *name);
 PyObject *list_events(PyObject *module, PyObject *unused);
 PyObject *write_checkpoint(PyObject *module, PyObject *unused);
 PyObject *finish_report(PyObject *module, PyObject *status);

@@ -19,7 +19,7 @@ from ._count import Counts, count
 from ._errors import Error, IncompleteWarning
 from ._events import Event, events
 from ._files import include_dir, library_dir
-from ._region import region
+from ._native import region
 from ._report import Row, read_report
 
 __all__ = [
