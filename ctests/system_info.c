@@ -18,7 +18,7 @@ static void need_init_except_for_memory(void)
     for (int round = 0; round < 2; round++) {
         CHECK(!PAPI_get_hardware_info() && !PAPI_get_executable_info() && !PAPI_get_shared_lib_info());
         CHECK_OK(PAPI_enum_dev_type(PAPI_DEV_TYPE_ENUM__ALL, &handle));
-    CHECK_EQ(PAPI_get_dev_type_attr(handle, PAPI_DEV_TYPE_ATTR__INT_COUNT, &(int){0}), PAPI_ENOINIT);
+        CHECK_EQ(PAPI_get_dev_type_attr(handle, PAPI_DEV_TYPE_ATTR__INT_COUNT, &(int){0}), PAPI_ENOINIT);
         CHECK_OK(PAPI_get_dmem_info(&memory));
         init_library();
         CHECK(PAPI_get_hardware_info() && PAPI_get_executable_info() && PAPI_get_shared_lib_info());
