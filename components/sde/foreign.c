@@ -74,7 +74,7 @@ static void restart(int id)
     their_reset((uint32_t)id);
 }
 
-#define FIND(call, name) (address = dlsym(library, "sde_ti_" name), address && ((call) = address))
+#define FIND(call, name) ((address = dlsym(library, "sde_ti_" name)) && ((call) = address, true))
 
 const struct sde_tool_table *sde_foreign_table(void *library)
 {

@@ -25,7 +25,8 @@ build() {
 }
 
 build_with_debians() {
-    debian=$(echo "${DEBIAN_SDE:-}"/usr/lib/"$($CC -print-multiarch)")
+    need_libraries
+    debian=${DEBIAN_SDE:-}/usr/lib/$($CC -print-multiarch)
     { [ -n "${DEBIAN_SDE:-}" ] && [ -e "$debian/libsde.so" ]; } || skip "DEBIAN_SDE names no libsde for this compiler"
     build -I"$DEBIAN_SDE/usr/include" -L"$debian" -Wl,-rpath,"$debian" -Wl,--enable-new-dtags
 }
