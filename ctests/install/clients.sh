@@ -89,6 +89,8 @@ commands_start_after_setcap() {
 build_systems_find_papis_files_and_version() {
     expect_in "$prefix/include/papi.h" '^#define PAPI_VERSION PAPI_VERSION_NUMBER\(7,2,0,0\)$'
     for file in papi-7.2.pc papi-7.2.0.0.pc ../libpapi.so.7.2.0.0 ../libpapi.a; do expect [ -f "$PKG_CONFIG_PATH/$file" ]; done
+    for file in libsde.so libsde.so.1 libsde.a; do expect [ -f "$PKG_CONFIG_PATH/../$file" ]; done
+    for file in sde_lib.h sde_lib.hpp; do expect [ -f "$prefix/include/$file" ]; done
 }
 
 man_finds_every_call_and_command() {
