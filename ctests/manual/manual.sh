@@ -109,8 +109,10 @@ the_examples_compile_and_run() {
     extract_examples
     expect [ -f PAPI_start-1.c ]
     for example in *.c; do
+        case $example in papi_sde_*) sde=-lsde ;; *) sde= ;; esac
+        [ -z "$sde" ] || ls "$TALLY_BUILD"/lib/libsde.* >/dev/null 2>&1 || continue
         run_ok $CC $CPPFLAGS $CFLAGS -O0 -Wall -Wextra -Werror -I"$TALLY_SOURCE/src/include" "$example" $LDFLAGS \
-            -L"$TALLY_BUILD/lib" -Wl,-rpath,"$TALLY_BUILD/lib" -lpapi $static_libs -lpthread -o "${example%.c}"
+            -L"$TALLY_BUILD/lib" -Wl,-rpath,"$TALLY_BUILD/lib" $sde -lpapi $static_libs -lpthread -o "${example%.c}"
         run "./${example%.c}"
         [ "$status" = 0 ] || { expect_status 1 && expect_err . && expect_no_err "Sanitizer|runtime error"; }
     done
