@@ -9,7 +9,7 @@ PFM_FOLDER := $(patsubst -L%,%,$(filter -L%,$(PFM_LDFLAGS)))
 bundle: lib/$(SONAME) bin/papi_report
 	mkdir -p $@/bin $@/include $@/lib
 	cp bin/papi_report $@/bin
-	cp $(srcdir)/src/include/*.h* $@/include
+	cp $(srcdir)/src/include/papi* $@/include
 	cp $(srcdir)/LICENSE $@
 	LD_LIBRARY_PATH=$(PFM_FOLDER:%=%:)$$LD_LIBRARY_PATH ldd bin/papi_report | \
 		awk '$$1 ~ /^lib(papi|pfm|jansson)\./ { print $$3 }' | xargs cp -Lt $@/lib

@@ -138,7 +138,9 @@ static PyObject *add(PyObject *object, PyObject *tuple)
     int *events = names ? PyMem_Malloc((size_t)count * sizeof *events) : NULL;
     PyObject *list = NULL;
 
-    if (names && layer_succeeded(events ? plan_add_together(&self->plan, names, count, events) : fail_no_memory()))
+    if (names && !events)
+        PyErr_NoMemory();
+    if (events && layer_succeeded(plan_add_together(&self->plan, names, count, events)))
         list = list_of_numbers(events, count);
     PyMem_Free(names);
     PyMem_Free(events);
@@ -226,6 +228,14 @@ static PyObject *value_object(struct event_value value, int number)
                                           : PyLong_FromLongLong(value.bits);
 }
 
+static PyObject *new_list_if(bool has_memory)
+{
+    if (has_memory)
+        return PyList_New(0);
+    PyErr_NoMemory();
+    return NULL;
+}
+
 static PyObject *read_events(PyObject *object, PyObject *unused)
 {
     struct measurement *self = (struct measurement *)object;
@@ -234,7 +244,7 @@ static PyObject *read_events(PyObject *object, PyObject *unused)
     (void)unused;
     sample(self);
     struct reading *readings = PyMem_Malloc((size_t)plan->counter_count * sizeof *readings);
-    PyObject *list = readings ? PyList_New(0) : PyErr_NoMemory();
+    PyObject *list = new_list_if(readings);
     for (int i = 0; list && i < plan->counter_count; i++)
         readings[i] = meter_between(self->baseline[i], reading_from(&self->meter.sample[i]), &plan->counters[i].type);
     for (int i = 0; list && i < plan->event_count; i++) {
@@ -272,7 +282,7 @@ static PyObject *evaluate(PyObject *object, PyObject *arguments)
         return NULL;
     struct metric_input *inputs = PyMem_Malloc((size_t)self->bound_count * sizeof *inputs);
     struct metric_result *results = PyMem_Malloc((size_t)self->metric_count * sizeof *results);
-    PyObject *list = inputs && results ? PyList_New(0) : PyErr_NoMemory();
+    PyObject *list = new_list_if(inputs && results);
     if (list && !take_inputs(given, inputs, self->bound_count))
         Py_CLEAR(list);
     for (int i = 0; list && i < self->metric_count; i++) {
