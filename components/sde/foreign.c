@@ -74,8 +74,6 @@ static void restart(int id)
     their_reset((uint32_t)id);
 }
 
-#define FIND(call, name) ((address = dlsym(library, "sde_ti_" name)) && ((call) = address, true))
-
 const struct sde_tool_table *sde_foreign_table(void *library)
 {
     static const struct sde_tool_table table = {.count = count,
@@ -87,10 +85,17 @@ const struct sde_tool_table *sde_foreign_table(void *library)
                                                 .read = read_counter,
                                                 .write = write_counter,
                                                 .restart = restart};
-    void *address;
-    bool whole = FIND(their_count, "get_num_reg_events") && FIND(their_name, "get_event_name") &&
-                 FIND(their_description, "get_event_description") && FIND(their_read, "read_counter") &&
-                 FIND(their_write, "write_counter") && FIND(their_reset, "reset_counter");
+    void *counting = dlsym(library, "sde_ti_get_num_reg_events"), *naming = dlsym(library, "sde_ti_get_event_name"),
+         *describing = dlsym(library, "sde_ti_get_event_description"), *reading = dlsym(library, "sde_ti_read_counter"),
+         *writing = dlsym(library, "sde_ti_write_counter"), *resetting = dlsym(library, "sde_ti_reset_counter");
 
-    return whole ? &table : NULL;
+    if (!counting || !naming || !describing || !reading || !writing || !resetting)
+        return NULL;
+    their_count = counting;
+    their_name = naming;
+    their_description = describing;
+    their_read = reading;
+    their_write = writing;
+    their_reset = resetting;
+    return &table;
 }

@@ -28,9 +28,9 @@ struct sde_set {
 
 static void look_for(const struct sde_tool_table *table, struct event *event)
 {
-    uint64_t now = table->time();
+    uint64_t now = event->value.presence == PRESENT ? event->looked_at : table->time();
 
-    if (event->value.presence == PRESENT || now == event->looked_at)
+    if (now == event->looked_at)
         return;
     int id = table->find(event->name);
     event->id = id >= 0 ? id : event->id;

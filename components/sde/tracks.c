@@ -7,8 +7,9 @@
 #include "values/reading.h"
 
 struct track {
-    uint64_t sample;        /* the last that read it */
-    struct sde_facts facts; /* then */
+    uint64_t sample; /* the last that read it */
+    uint64_t time;   /* libsde's, before its facts were last asked for */
+    struct sde_facts facts;
     struct sde_value value;
     long long raw, baseline;
     long long carried; /* from before it was registered again */
@@ -107,6 +108,20 @@ static void note_absence(const struct tracks *tracks, struct track *track, struc
     track->value.is_too_low = track->value.presence == GONE;
 }
 
+static inline void note_raw(struct track *track, long long raw)
+{
+    uint64_t whole = (uint64_t)raw - (uint64_t)track->baseline + (uint64_t)track->carried;
+
+    track->raw = raw;
+    if (track->value.is_level)
+        track->value.count = raw;
+    else if (!track->value.is_floating)
+        track->value.count = (long long)whole;
+    else
+        track->value.count =
+            number_sum(track->carried, number_difference(raw, track->baseline, PAPI_DATATYPE_FP64), PAPI_DATATYPE_FP64);
+}
+
 /* A counter that is registered while the set runs counts from 0. One that only joins a group then has no baseline. */
 static void note_number(const struct tracks *tracks, struct track *track, struct sde_facts facts, long long raw)
 {
@@ -124,12 +139,9 @@ static void note_number(const struct tracks *tracks, struct track *track, struct
     } else {
         value.is_too_low = track->value.is_too_low || facts.restarts != track->facts.restarts;
     }
-    int number = number_of(value.is_floating);
-    value.count =
-        value.is_level ? raw : number_sum(track->carried, number_difference(raw, track->baseline, number), number);
     value.is_too_low &= !value.is_level;
-    track->raw = raw;
     track->value = value;
+    note_raw(track, raw);
 }
 
 static void combine(struct sde_value *whole, struct sde_value part, int operation, bool is_first)
@@ -176,6 +188,7 @@ static int sample_counter(struct tracks *tracks, int id, int depth)
 {
     const struct sde_tool_table *table = tracks->table;
     bool is_baseline = tracks->sample == tracks->baseline_sample;
+    uint64_t time = table->time();
     long long raw = 0;
 
     if (is_baseline && table->facts(id).shape != SDE_ABSENT)
@@ -197,6 +210,7 @@ static int sample_counter(struct tracks *tracks, int id, int depth)
         track->value = value;
     if (track->value.presence == PRESENT)
         track->facts = facts;
+    track->time = time;
     track->sample = tracks->sample;
     return PAPI_OK;
 }
@@ -212,9 +226,26 @@ static int value_at_depth(struct tracks *tracks, int id, int depth, struct sde_v
     return status;
 }
 
+/* The usual read: a plain number, with nothing registered or unregistered since the last one. */
+static bool sample_unchanged(struct tracks *tracks, int id, struct track *track)
+{
+    long long raw;
+
+    if (track->sample == tracks->sample || is_first_sight(tracks, track) || track->value.presence != PRESENT ||
+        track->facts.shape != SDE_NUMBER || track->time != tracks->table->time() ||
+        tracks->table->read(id, &raw) != PAPI_OK)
+        return false;
+    note_raw(track, raw);
+    track->sample = tracks->sample;
+    return true;
+}
+
 int tracks_value(struct tracks *tracks, int id, struct sde_value *value)
 {
-    return value_at_depth(tracks, id, 0, value);
+    if ((size_t)id >= tracks->room || !sample_unchanged(tracks, id, &tracks->by_id[id]))
+        return value_at_depth(tracks, id, 0, value);
+    *value = tracks->by_id[id].value;
+    return PAPI_OK;
 }
 
 static void take_at_depth(struct tracks *tracks, int id, int depth)
