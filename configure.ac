@@ -93,7 +93,8 @@ AS_IF([test "$FC" = no], [FC=], [
 AC_ARG_VAR([PYTHON], [Python 3.9 or later, for the tests of the Python package only])
 TALLY_TOOL([PYTHON], [python3])
 PYTHON_INCLUDE=`"$PYTHON" -c 'import sys, sysconfig; sys.version_info < (3, 9) or print(sysconfig.get_path("include"))' 2>/dev/null`
-AS_IF([test -f "$PYTHON_INCLUDE/Python.h"], [], [PYTHON_INCLUDE=])
+echo '#include <Python.h>' >conftest.c
+AS_IF([test -z "$cross_prefix" && $CC $CFLAGS -I"$PYTHON_INCLUDE" -c conftest.c >&AS_MESSAGE_LOG_FD 2>&1], [], [PYTHON_INCLUDE=])
 AC_SUBST([PYTHON_INCLUDE])
 
 # Libraries
