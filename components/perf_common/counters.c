@@ -61,7 +61,7 @@ static int encode(const struct opening *opening, struct native *native)
 
         if (attr->sample_period && !native->request->period)
             attr->precise_ip = 0;
-        attr->sample_period = native->request->period;
+        attr->sample_period = periods_bearable(attr, native->request->period);
         attr->freq = 0;
     }
     return status;

@@ -13,6 +13,32 @@
 /* No return from a signal handler takes as many cycles or nanoseconds as SAFE_PERIOD. */
 enum { STALLS_TO_LENGTHEN = 4, SAFE_PERIOD = 65536, REGISTER_WORDS = 41 };
 
+/* Linux 6.12 on QEMU's RISC-V never leaves its own handler with a period of 1,024 cycles. */
+#ifdef __riscv
+enum { LEAST_CYCLES = 4096 };
+#else
+enum { LEAST_CYCLES = 1 };
+#endif
+
+static void warn_of_short_period(uint64_t threshold)
+{
+    static atomic_bool warned;
+
+    warn_once(&warned,
+              "an overflow threshold of %llu leaves the program no time to run, so handlers are called less "
+              "often; raise it",
+              (unsigned long long)threshold);
+}
+
+uint64_t periods_bearable(const struct perf_event_attr *attr, uint64_t threshold)
+{
+    if (!threshold || threshold >= LEAST_CYCLES || attr->type != PERF_TYPE_HARDWARE ||
+        attr->config > PERF_COUNT_HW_INSTRUCTIONS)
+        return threshold;
+    warn_of_short_period(threshold);
+    return LEAST_CYCLES;
+}
+
 /* A ring that cannot be mapped, as past the limit on locked memory, makes any late signal pass for throttling. */
 int periods_prepare(struct perf_counters *set, const struct request *request)
 {
@@ -125,15 +151,10 @@ static bool is_stalled(struct perf_counters *set, const ucontext_t *context)
 
 static void lengthen_period(struct leg *leg)
 {
-    static atomic_bool warned;
-
     if (leg->kernel_period >= SAFE_PERIOD)
         return;
     set_period(leg, 2 * leg->kernel_period);
-    warn_once(&warned,
-              "an overflow threshold of %llu leaves the program no time to run, so handlers are called less "
-              "often; raise it",
-              (unsigned long long)leg->period);
+    warn_of_short_period(leg->period);
 }
 
 static int collect_periods(struct perf_counters *set, struct group *group, int fd, bool stalled, long long *periods)

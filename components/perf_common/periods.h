@@ -6,6 +6,9 @@
 
 enum { RING_PAGES = 1 };
 
+/* The threshold, or a longer period where the machine would hang before the first signal came. */
+uint64_t periods_bearable(const struct perf_event_attr *attr, uint64_t threshold);
+
 /* Has the overflows signalled as the request says. */
 int periods_prepare(struct perf_counters *set, const struct request *request);
 

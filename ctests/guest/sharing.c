@@ -153,9 +153,13 @@ static void cycles_overflow_once_a_period(void)
     long long cycles;
 
     CHECK_OK(PAPI_overflow(set, PAPI_TOT_CYC, 1000000, 0, count_signal));
-    CHECK_OK(PAPI_start(set));
-    run_instructions(100000000);
-    CHECK_OK(PAPI_stop(set, &cycles));
+    /* QEMU's RISC-V delays the first overflow of a counter that has counted without a period, as in the trials. */
+    for (int round = 0; round < 2; round++) {
+        signals = 0;
+        CHECK_OK(PAPI_start(set));
+        run_instructions(round ? 100000000 : 10000000);
+        CHECK_OK(PAPI_stop(set, &cycles));
+    }
     CHECK_RANGE(cycles, 100000000, kernel_can(CAN_TELL_MODES_APART) ? 100100000 : 103000000);
     CHECK_RANGE(signals, cycles / 1000000 - 1, cycles / 1000000 + 1);
 }

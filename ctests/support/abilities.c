@@ -63,6 +63,10 @@ static const char *judge_page(int fd)
     if (page == MAP_FAILED)
         return refusal("to map a counter");
     bool allowed = page->capabilities & CAP_USER_RDPMC;
+#ifdef __aarch64__
+    /* New kernels claim the ability whatever perf_user_access says, but then name no counter. */
+    allowed &= page->index != 0;
+#endif
     munmap(page, (size_t)getpagesize());
     return allowed ? NULL : "the kernel allows no reads of counters in user space";
 }
