@@ -77,7 +77,7 @@ static void a_group_follows_its_members(void)
     enum { MANY = 3000 };
     static long long parts[MANY];
     long long first = 9;
-    char name[16];
+    char name[32];
 
     offer("first", PAPI_SDE_DELTA, &first);
     CHECK_OK(papi_sde_add_counter_to_group(LIB, "first", "all", PAPI_SDE_SUM));
