@@ -1,15 +1,17 @@
 """What Python adds to a region's begin and end: regions.py CALLS.so
 
-Each way is timed in short batches that take turns, and its quickest batch counts, less the loop or call around it."""
+The ways are timed in short batches that take turns. Each figure is the median over the rounds, less the loop or the
+call that a program would have anyway."""
 
 import ctypes
 import platform
+import statistics
 import sys
 import timeit
 
 import tally
 
-CALLS, ROUNDS = 500, 400
+CALLS, ROUNDS = 100, 2000
 
 
 def plain(argument: int) -> None:
@@ -41,10 +43,13 @@ rounds = [
     {"C": in_c.timeit(1), **{statement: timer.timeit(CALLS) for statement, timer in timers.items()}}
     for _ in range(ROUNDS)
 ]
-best = {key: min(seconds[key] for seconds in rounds) / CALLS * 1e9 for key in rounds[0]}
+
+
+def median_ns(statement: str, *less: str) -> float:
+    return statistics.median(times[statement] - sum(times[other] for other in less) for times in rounds) / CALLS * 1e9
+
 
 print(f"A region's begin and end under Python {platform.python_version()}, in nanoseconds")
-print(f"{'':32} {'in all':>8} {'added':>8}\n{'C':32} {best['C']:8.0f}")
+print(f"{'':32} {'in all':>8} {'added':>8}\n{'C':32} {median_ns('C'):8.0f}")
 for label, (statement, without) in WAYS.items():
-    cost = best[statement] - best[without]
-    print(f"{label:32} {cost:8.0f} {cost - best['C']:8.0f}")
+    print(f"{label:32} {median_ns(statement, without):8.0f} {median_ns(statement, without, 'C'):8.0f}")

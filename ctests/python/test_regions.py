@@ -125,6 +125,25 @@ class Regions(RegionCase):
             """)
         self.assert_region("stack/method", 1, 1000)
 
+    def test_a_decorated_function_takes_what_the_original_takes(self):
+        self.run_program("""
+            import functools, inspect, itertools
+            def outcome(function, arguments, keywords):
+                try:
+                    return function(*arguments, **keywords)
+                except TypeError:
+                    return TypeError
+            def mixed(a, /, b, c=3, *, type, e=5):
+                return (lambda: (a, b, c, type, e))()
+            for function in (mixed, lambda: 0, lambda a, /: a, lambda *, b=2: b, lambda a=1, *b, **c: (a, b, c),
+                             functools.partial(mixed, 1), divmod):
+                measured = tally.region("call")(function)
+                assert inspect.signature(measured) == inspect.signature(function)
+                for count, names in itertools.product(range(5), ["", "a", "b", "type", "b type", "c type e"]):
+                    call = range(1, count + 1), {name: name for name in names.split()}
+                    assert outcome(measured, *call) == outcome(function, *call), (function, call)
+            """)
+
     def test_regions_with_ever_new_names_are_freed(self):
         for number in range(20000):
             tally.region(f"step {number}")
