@@ -96,13 +96,14 @@ int papi_sde_counting_set_remove(void *set, size_t key_size, const void *element
 #define destroy_counting_set unregister_counter
 
 /* Applies X to the name of each call in the table, in order. */
-#define PAPI_SDE_EACH_CALL(X, table)                                                                                   \
-    X(table, init)                                                                                                     \
-    X(table, shutdown)                                                                                                 \
-    X(table, register_counter) X(table, register_counter_cb) X(table, unregister_counter) X(table, describe_counter)   \
-        X(table, add_counter_to_group) X(table, create_counter) X(table, inc_counter) X(table, create_recorder)        \
-            X(table, create_counting_set) X(table, counting_set_insert) X(table, counting_set_remove) X(table, record) \
-                X(table, reset_recorder) X(table, reset_counter) X(table, get_counter_handle)
+/* clang-format off */
+#define PAPI_SDE_EACH_CALL(X, table) \
+    X(table, init) X(table, shutdown) X(table, register_counter) X(table, register_counter_cb) \
+    X(table, unregister_counter) X(table, describe_counter) X(table, add_counter_to_group) X(table, create_counter) \
+    X(table, inc_counter) X(table, create_recorder) X(table, create_counting_set) X(table, counting_set_insert) \
+    X(table, counting_set_remove) X(table, record) X(table, reset_recorder) X(table, reset_counter) \
+    X(table, get_counter_handle)
+/* clang-format on */
 #define PAPI_SDE_DECLARE_CALL(table, call) __typeof__(papi_sde_##call) *call; /* NOLINT: a name */
 #define PAPI_SDE_STORE_CALL(table, call) (table).call = papi_sde_##call;
 
