@@ -28,6 +28,8 @@ static void the_program_keeps_room_for_its_files_and_its_limit(void)
     CHECK_RANGE(opened, 28, 32);
     CHECK_OK(getrlimit(RLIMIT_NOFILE, &after));
     CHECK_EQ(after.rlim_cur, 256);
+    /* LeakSanitizer needs descriptors at the exit. */
+    PAPI_shutdown();
 }
 
 static int descriptor_table_size(void)
