@@ -70,11 +70,11 @@ static void add_device(struct table *table, const char *path, const char *name)
 static int discover(struct table *table)
 {
     source_list(table, HWMON, "hwmon", add_device);
-    drop_ambiguous_aliases(table);
     if (table->count == 0)
         return fail_because(PAPIX_CAUSE_NO_DEVICE, PAPI_ENOSUPP,
                             HWMON " has no sensor that this user can read, as is usual in a virtual machine; on a real "
                                   "one, run modprobe coretemp (Intel) or modprobe k10temp (AMD) as root");
+    drop_ambiguous_aliases(table);
     return PAPI_OK;
 }
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -124,7 +125,7 @@ void kernel_run(void (*work)(void))
     work();
 }
 
-ssize_t kernel_read_file(const char *path, char *text, size_t size)
+static ssize_t read_file(const char *path, char *text, size_t size)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     size_t length = 0;
@@ -135,9 +136,20 @@ ssize_t kernel_read_file(const char *path, char *text, size_t size)
         return -errno;
     while (length + 1 < size && (got = kernel_read(fd, text + length, size - 1 - length)) > 0)
         length += (size_t)got;
-    kernel_close(fd);
+    close(fd);
     text[length] = '\0';
     return got < 0 ? got : (ssize_t)length;
+}
+
+/* Sensors are read without the library's lock, which is what holds off cancellation elsewhere. */
+ssize_t kernel_read_file(const char *path, char *text, size_t size)
+{
+    int state;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    ssize_t length = read_file(path, text, size);
+    pthread_setcancelstate(state, NULL);
+    return length;
 }
 
 int kernel_list_folder(const char *path, bool (*visit)(const char *name, void *context), void *context)
