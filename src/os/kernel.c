@@ -42,14 +42,18 @@ static int descriptor_floor(void)
     return table_has_grown ? HIGH_FLOOR : LOW_FLOOR;
 }
 
-static int descriptor_ceiling(void)
+/* A group's members follow their leader at once, so the limit is asked for once in each group. */
+static int descriptor_ceiling(bool is_leader)
 {
+    static atomic_int ceiling = INT_MAX;
     struct rlimit limit;
 
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur > INT_MAX)
-        return INT_MAX;
-    int most = (int)limit.rlim_cur;
-    return most - (most / 8 < MOST_LEFT_TO_PROGRAM ? most / 8 : MOST_LEFT_TO_PROGRAM);
+    if (is_leader) {
+        int most = getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur > INT_MAX ? INT_MAX : (int)limit.rlim_cur;
+
+        ceiling = most - (most / 8 < MOST_LEFT_TO_PROGRAM ? most / 8 : MOST_LEFT_TO_PROGRAM);
+    }
+    return ceiling;
 }
 
 int kernel_open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int leader, unsigned long flags)
@@ -58,7 +62,7 @@ int kernel_open_event(struct perf_event_attr *attr, pid_t tid, int cpu, int lead
 
     if (fd < 0)
         return fd;
-    int lowest = descriptor_floor(), ceiling = descriptor_ceiling();
+    int lowest = descriptor_floor(), ceiling = descriptor_ceiling(leader < 0);
     if (fd >= ceiling) {
         kernel_close(fd);
         return -EMFILE;
