@@ -102,6 +102,7 @@ a_folder_that_cannot_be_written_gives_a_summary() {
 }
 
 a_limit_on_file_size_gives_a_summary_and_no_part_of_a_file() {
+    case $CFLAGS in *--coverage*) skip "gcov's own files pass the limit" ;; esac
     run_ok steps file-limit=4096 repeat=1000 [ +a -a ]
     expect_err 'cannot write .*[Ff]ile too large'
     expect_err "'a': calls 1000"
