@@ -148,6 +148,16 @@ ranks_get_a_file_each_and_merge() {
     expect_err "Only 2 of the run's 3 ranks"
 }
 
+# On one CPU, the command can be over before the recorder runs again.
+the_elapsed_time_covers_a_short_command() {
+    need_recording
+    need taskset
+    run_ok taskset -c "$(sed -n 's/^Cpus_allowed_list:[^0-9]*\([0-9]*\).*/\1/p' /proc/self/status)" \
+        papi_record -e perf::CPU-CLOCK true
+    expect awk -F '\t' '$1 == "totals" { ran = $3 } $1 == "progress" { elapsed = $3 }
+        END { exit !(ran > 0 && elapsed >= ran) }' papi.prof
+}
+
 a_killed_recording_opens() {
     need_recording
     papi_record -g -o p.prof sh -c 'echo $$ >pid; exec "$0" time 100000' "$workload" 2>"$err" &
@@ -257,6 +267,7 @@ a_stale_variable_harms_no_file() {
 
 run_cases the_default_event_suits_the_machine the_command_keeps_its_input_output_and_status \
     a_command_that_cannot_run_leaves_the_old_file bad_requests_are_refused_before_the_command_runs \
+    the_elapsed_time_covers_a_short_command \
     children_are_followed_through_exec several_events_and_sums_are_sampled_at_once \
     samples_at_a_frequency_weigh_what_they_stand_for a_running_daemon_is_sampled_with_its_workers \
     an_attachment_ends_with_a_signal_or_a_command ranks_get_a_file_each_and_merge a_killed_recording_opens \

@@ -209,7 +209,7 @@ char *sampling_rate(const struct sampling *sampling)
     unsigned long long lowest = ULLONG_MAX, highest = 0;
 
     if (sampling->period)
-        return formatted("every %d events", sampling->period);
+        return sampling->period == 1 ? formatted("at every event") : formatted("every %d events", sampling->period);
     for (const struct term *term = sampling->terms; term < sampling->terms + sampling->term_count; term++) {
         lowest = term->attr.sample_freq < lowest ? term->attr.sample_freq : lowest;
         highest = term->attr.sample_freq > highest ? term->attr.sample_freq : highest;

@@ -162,9 +162,9 @@ static void keep_earlier_file(const char *path)
     free(old);
 }
 
-static void record_until_done(struct child *child, bool has_command)
+static void record_until_done(struct child *child, bool has_command, long long start)
 {
-    long long start = clock_nanoseconds(CLOCK_MONOTONIC), written_at = start;
+    long long written_at = start;
 
     for (bool is_done = false; !is_done;) {
         int signal = signals_wait(child, DIGEST_EVERY_NS);
@@ -237,6 +237,7 @@ int main(int argc, char **argv)
     if (options.with_stacks)
         unwind_prepare();
     rings_create(&sampling);
+    long long start = clock_nanoseconds(CLOCK_MONOTONIC);
     if (options.pid)
         attach(options.pid);
     else
@@ -249,6 +250,6 @@ int main(int argc, char **argv)
     if (!options.output)
         keep_earlier_file(path);
     file_begin(&file, path, &profile);
-    record_until_done(&child, has_command);
+    record_until_done(&child, has_command, start);
     return finish() || child.status ? child.status : STATUS_OWN_FAILURE;
 }
