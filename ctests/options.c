@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -138,15 +139,18 @@ static pid_t waiting_child(void (*work)(void), int *go)
     int ends[2];
     char byte;
 
-    CHECK_EQ(pipe(ends), 0);
+    CHECK_OK(socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
     pid_t child = fork();
     if (child == 0) {
         close(ends[1]);
+        CHECK_EQ(write(ends[0], "", 1), 1);
         CHECK_EQ(read(ends[0], &byte, 1), 0);
         work();
         _exit(0);
     }
     close(ends[0]);
+    /* So that the faults of its start are over. */
+    CHECK_EQ(read(ends[1], &byte, 1), 1);
     *go = ends[1];
     return child;
 }

@@ -275,6 +275,18 @@ static void only_the_result_is_truncated(void)
     CHECK_EQ(reading_of("PERCENT"), 50);
 }
 
+static bool kernel_tells_the_clock_rate(void)
+{
+    FILE *cpuinfo = fopen("/proc/cpuinfo", "r");
+    bool tells = access("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", R_OK) == 0;
+
+    CHECK(cpuinfo);
+    for (char line[256]; !tells && fgets(line, sizeof line, cpuinfo);)
+        tells = strncmp(line, "cpu MHz", 7) == 0 || strncmp(line, "clock", 5) == 0;
+    fclose(cpuinfo);
+    return tells;
+}
+
 static void the_other_types(void)
 {
     load_cleanly("EVENT,THRICE,DERIVED_INFIX,3*N0," FAULTS "\nEVENT,SUB,DERIVED_SUB,THRICE," MINOR "\n"
@@ -282,6 +294,11 @@ static void the_other_types(void)
                  "EVENT,PS,DERIVED_PS," FAULTS ",THRICE\nEVENT,ADD_PS,DERIVED_ADD_PS," FAULTS ",THRICE," MINOR "\n");
     CHECK_EQ(reading_of("SUB"), 2000);
     CHECK_EQ(reading_of("CMPD"), 3000);
+    if (!kernel_tells_the_clock_rate()) {
+        CHECK_EQ(PAPI_query_named_event("HZ"), PAPI_ENOEVNT);
+        CHECK_REASON("needs the CPU's clock rate");
+        return;
+    }
     CHECK_RANGE(reading_of("HZ"), 1000000, 100000000000);
     CHECK_EQ(reading_of("PS"), 3 * reading_of("HZ"));
     CHECK_EQ(reading_of("ADD_PS"), 4 * reading_of("HZ"));

@@ -64,6 +64,7 @@ _with_setting() {
 
 names_the_setting_for_user_reads() {
     need_guest
+    [ -e /proc/sys/kernel/perf_user_access ] || skip "this kernel has no perf_user_access"
     _with_setting perf_user_access 0 papi_doctor
     expect_status 0
     _advises 'system call' 'sysctl kernel.perf_user_access=1'

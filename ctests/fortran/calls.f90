@@ -300,8 +300,11 @@ contains
 
     call PAPIF_set_granularity(PAPI_GRN_THR, check); call ok('set_granularity')
     call PAPIF_get_granularity(set, value, PAPI_GRANUL, check); call expect(value == PAPI_GRN_THR, 'the granularity')
-    call PAPIF_set_cmp_granularity(PAPI_GRN_PROC, 0, check); call ok('set_cmp_granularity')
-    call PAPIF_get_granularity(set, value, PAPI_DEFGRN, check); call expect(value == PAPI_GRN_PROC, 'its default')
+    call PAPIF_set_cmp_granularity(PAPI_GRN_PROC, 0, check)
+    if (check /= PAPI_ENOSUPP) then  ! as it is before Linux 5.13
+      call ok('set_cmp_granularity')
+      call PAPIF_get_granularity(set, value, PAPI_DEFGRN, check); call expect(value == PAPI_GRN_PROC, 'its default')
+    end if
 
     call PAPIF_set_inherit(PAPI_INHERIT_ALL, check); call ok('set_inherit')
     call PAPIF_multiplex_init(check); call ok('multiplex_init')
