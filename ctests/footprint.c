@@ -134,12 +134,12 @@ static void reading_takes_at_most_four_kilobytes_of_stack(void)
         snprintf(name, sizeof name, "software/config=2,config1=%d/", i);
         codes[i] = code_of(name);
     }
-    CHECK_OK(PAPI_add_events(stacked, codes, 32));
-    check_stack();
-    CHECK_OK(PAPI_add_events(stacked, codes + 32, 96));
-    check_stack();
-    CHECK_OK(PAPI_add_events(stacked, codes + 128, EVENTS - 128));
-    check_stack();
+    /* The largest set of each route. */
+    static const int sizes[] = {0, 24, 32, 128, EVENTS};
+    for (size_t i = 1; i < sizeof sizes / sizeof *sizes; i++) {
+        CHECK_OK(PAPI_add_events(stacked, codes + sizes[i - 1], sizes[i] - sizes[i - 1]));
+        check_stack();
+    }
     /* With offsets the core needs the natives' values beside the events'. */
     CHECK_OK(PAPI_start(stacked));
     CHECK_OK(PAPI_write(stacked, values));

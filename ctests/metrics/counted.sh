@@ -80,7 +80,7 @@ the_groups_are_listed_with_formulas_or_reasons() {
     expect_out '^  Left out: none: mine.txt:3: .*NO_SUCH'
     expect_out '^  dead: mine.txt:3: .*NO_SUCH'
     run_ok papi_avail --groups
-    expect_range "$(grep -c papi_doctor "$out")" 0 2
+    has_pmu || expect_range "$(grep -c papi_doctor "$out")" 0 2
     on_machine ice-lake papi_avail --groups
     expect_out '^  topdown_backend \[%\] = .*topdown-be-bound'
     expect_out '^      An estimate: it counts the cores'

@@ -73,7 +73,7 @@ struct contents {
 };
 
 /* So many natives' readings, or values, fit on a small stack. */
-enum { MAX_STACKED_READINGS = 32, MAX_STACKED_VALUES = 128 };
+enum { MAX_STACKED_READINGS = 24, MAX_STACKED_VALUES = 128 };
 
 /* What the component has made of the contents. */
 struct opened {
