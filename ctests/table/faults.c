@@ -253,8 +253,15 @@ static bool libpfm4_code(const char *cpu, const char *name, uint64_t *config)
     /* libpfm 4.13 gives this event the code 0, where Intel's lists have 0xa4. */
     if (starts_with(name, "TOPDOWN:BACKEND_BOUND_SLOTS"))
         return false;
-    if (encode(cpu, name, config) == PFM_SUCCESS)
+    /* For POWER9 it has the barriers' codes from before IBM corrected them in the kernel's list. */
+    if (strcmp(name, "PM_HWSYNC") == 0 || strcmp(name, "PM_LWSYNC") == 0)
+        return false;
+    if (encode(cpu, name, config) == PFM_SUCCESS) {
+        /* It ties these two to a counter, where the kernel's own codes take any. */
+        if (strcmp(name, "PM_INST_CMPL") == 0 || strcmp(name, "PM_CYC") == 0)
+            *config &= 0xffff;
         return true;
+    }
     /* Arm's common events have one number on every core, but libpfm4 uses Arm's names only for the newer ones. */
     return starts_with(cpu, "arm") && encode("arm_n2", name, config) == PFM_SUCCESS;
 }
