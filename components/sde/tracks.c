@@ -163,7 +163,7 @@ static int value_at_depth(struct tracks *tracks, int id, int depth, struct sde_v
 static int value_of_group(struct tracks *tracks, int id, struct sde_facts facts, int depth, struct sde_value *whole)
 {
     const void *position = NULL;
-    bool is_first = true;
+    bool is_first = true, has_lost_one = false;
 
     if (depth == SDE_MAX_NESTING)
         return fail(PAPI_EINVAL, "sde:::%s lies in groups that are nested over %d deep; flatten them",
@@ -175,12 +175,15 @@ static int value_of_group(struct tracks *tracks, int id, struct sde_facts facts,
 
         if (status != PAPI_OK)
             return status;
+        has_lost_one |= part.presence == GONE;
         if (part.is_collection || part.presence == AWAITED || (part.presence == GONE && part.is_level))
             continue;
         combine(whole, part, facts.operation, is_first);
         whole->is_too_low |= part.is_too_low;
         is_first = false;
     }
+    if (is_first)
+        whole->presence = has_lost_one ? GONE : AWAITED;
     return PAPI_OK;
 }
 

@@ -72,6 +72,24 @@ static void an_unregistered_counter_is_an_error(void)
     CHECK_OK(PAPI_cleanup_eventset(set));
 }
 
+static void a_group_with_no_member_left_has_no_value(void)
+{
+    long long depth = 7, value;
+
+    offer("depth", PAPI_SDE_INSTANT, &depth);
+    CHECK_OK(papi_sde_add_counter_to_group(LIB, "depth", "least", PAPI_SDE_MIN));
+    int set = started(FILLED_SET(EVENT("least")));
+    CHECK_EQ(value_at(set, 0), 7);
+    CHECK_OK(papi_sde_unregister_counter(LIB, "depth"));
+    CHECK_EQ(PAPI_read(set, &value), PAPI_ENOEVNT);
+    CHECK_EQ(flags_at(set, 0), PAPIX_READING_LOST);
+    CHECK_OK(PAPI_reset(set));
+    CHECK_EQ(value_at(set, 0), -1);
+    CHECK_EQ(coverage_of(set, 0), 0);
+    offer("depth", PAPI_SDE_INSTANT, &depth);
+    CHECK_EQ(value_at(set, 0), 7);
+}
+
 static void a_group_follows_its_members(void)
 {
     enum { MANY = 3000 };
@@ -162,5 +180,5 @@ static void counters_outlive_shutdown_and_fork(void)
 
 TEST_MAIN(CASE(an_event_may_be_added_before_it_is_registered), CASE(a_type_that_came_late_is_never_misread),
           CASE(an_unregistered_counter_is_an_error), CASE(a_group_follows_its_members),
-          CASE(a_variable_is_not_read_once_it_is_unregistered), CASE(a_callback_may_call_the_library),
-          CASE(counters_outlive_shutdown_and_fork))
+          CASE(a_group_with_no_member_left_has_no_value), CASE(a_variable_is_not_read_once_it_is_unregistered),
+          CASE(a_callback_may_call_the_library), CASE(counters_outlive_shutdown_and_fork))
