@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "components/table_common/steps.h"
 #include "values/reading.h"
 
 struct energy_set {
@@ -13,8 +14,6 @@ struct energy_set {
         long long baseline; /* of accum. The peers keep theirs, so that a failure of one loses nothing of another */
     } parts[];
 };
-
-enum step { START, STOP, READ, TAKE, RESET };
 
 static int step_part(struct part *part, enum step step, long long *total)
 {
@@ -52,31 +51,6 @@ static int step_all(struct counters *counters, enum step step, long long *values
     return status;
 }
 
-static int start(struct counters *counters)
-{
-    return step_all(counters, START, NULL);
-}
-
-static int stop(struct counters *counters, long long *values)
-{
-    return step_all(counters, STOP, values);
-}
-
-static int read_values(struct counters *counters, long long *values)
-{
-    return step_all(counters, READ, values);
-}
-
-static int take(struct counters *counters, long long *values)
-{
-    return step_all(counters, TAKE, values);
-}
-
-static int reset(struct counters *counters)
-{
-    return step_all(counters, RESET, NULL);
-}
-
 static int read_raw(struct counters *counters, PAPIX_reading_t *readings)
 {
     const struct energy_set *set = (const struct energy_set *)counters;
@@ -103,14 +77,13 @@ static int read_raw(struct counters *counters, PAPIX_reading_t *readings)
 
 int sums_open(const struct sum *const *sums, const struct request *request, struct counters **counters)
 {
-    static const struct counter_calls calls = {
-        .start = start, .stop = stop, .read = read_values, .take = take, .reset = reset, .read_raw = read_raw};
+    static const struct stepped_calls steps = STEPPED_CALLS(step_all, read_raw);
     struct energy_set *set = calloc(1, sizeof *set + (size_t)request->count * sizeof *set->parts);
     int status = PAPI_OK;
 
     if (!set)
         return fail_no_memory();
-    set->head.any_thread = set->head.own_thread = &calls;
+    set->head.any_thread = set->head.own_thread = &steps.calls;
     while (set->count < request->count && status == PAPI_OK) {
         const struct sum *sum = sums[set->count];
         struct native_request terms[MAX_SUMMED] = {0};

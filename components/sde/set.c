@@ -4,6 +4,7 @@
 
 #include "components/sde/nudges.h"
 #include "components/sde/tracks.h"
+#include "components/table_common/steps.h"
 
 enum { NOT_REGISTERED = -1 }; /* what PAPI's programs expect to read */
 
@@ -136,8 +137,6 @@ static int leave(struct sde_set *set, int status)
     return status;
 }
 
-enum step { START, RESET, READ, TAKE, STOP };
-
 static int advance(struct counters *counters, enum step step, long long *values)
 {
     struct sde_set *set = (struct sde_set *)counters;
@@ -157,31 +156,6 @@ static int advance(struct counters *counters, enum step step, long long *values)
     if (!set->running)
         end_nudges(set);
     return leave(set, status);
-}
-
-static int start(struct counters *counters)
-{
-    return advance(counters, START, NULL);
-}
-
-static int stop(struct counters *counters, long long *values)
-{
-    return advance(counters, STOP, values);
-}
-
-static int read_values(struct counters *counters, long long *values)
-{
-    return advance(counters, READ, values);
-}
-
-static int take(struct counters *counters, long long *values)
-{
-    return advance(counters, TAKE, values);
-}
-
-static int reset(struct counters *counters)
-{
-    return advance(counters, RESET, NULL);
 }
 
 /* A collection has no count, and a copy of it would have no owner. */
@@ -246,15 +220,14 @@ static int check_event(const struct sde_set *set, const struct event *event, boo
 
 int sde_set_open(void *state, const struct request *request, struct counters **counters)
 {
-    static const struct counter_calls calls = {
-        .start = start, .stop = stop, .read = read_values, .take = take, .reset = reset, .read_raw = read_raw};
+    static const struct stepped_calls steps = STEPPED_CALLS(advance, read_raw);
     const struct sde_tool_table *table = state;
     struct sde_set *set = calloc(1, sizeof *set + (size_t)request->count * sizeof *set->events);
     int status = PAPI_OK;
 
     if (!set)
         return fail_no_memory();
-    set->head.any_thread = set->head.own_thread = &calls;
+    set->head.any_thread = set->head.own_thread = &steps.calls;
     set->tracks.table = table;
     set->signal_number = request->signal_number;
     set->count = request->count;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "components/table_common/sources.h"
+#include "components/table_common/steps.h"
 #include "os/clock.h"
 #include "values/reading.h"
 
@@ -108,8 +109,6 @@ static int enter(struct table_set *set)
     return PAPI_OK;
 }
 
-enum step { START, READ, TAKE, STOP };
-
 static int advance(struct counters *counters, enum step step, long long *values)
 {
     struct table_set *set = (struct table_set *)counters;
@@ -119,36 +118,11 @@ static int advance(struct counters *counters, enum step step, long long *values)
     int status = sample(set);
     if (status == PAPI_OK && values)
         give_values(set, values);
-    if (status == PAPI_OK && (step == START || step == TAKE))
+    if (status == PAPI_OK && step != READ && step != STOP)
         move_baselines(set);
     set->running = step == START ? status == PAPI_OK : step != STOP;
     atomic_store(&set->busy, false);
     return status;
-}
-
-static int start(struct counters *counters)
-{
-    return advance(counters, START, NULL);
-}
-
-static int stop(struct counters *counters, long long *values)
-{
-    return advance(counters, STOP, values);
-}
-
-static int read_values(struct counters *counters, long long *values)
-{
-    return advance(counters, READ, values);
-}
-
-static int take(struct counters *counters, long long *values)
-{
-    return advance(counters, TAKE, values);
-}
-
-static int reset(struct counters *counters)
-{
-    return advance(counters, TAKE, NULL);
 }
 
 static int read_raw(struct counters *counters, PAPIX_reading_t *readings)
@@ -192,11 +166,10 @@ int sampling_write(struct counters *counters, int native, long long value)
 
 int sampling_open(struct table_set *set, struct counters **counters)
 {
-    static const struct counter_calls calls = {
-        .start = start, .stop = stop, .read = read_values, .take = take, .reset = reset, .read_raw = read_raw};
+    static const struct stepped_calls steps = STEPPED_CALLS(advance, read_raw);
     int status = set->table->driver->open ? set->table->driver->open(set) : PAPI_OK;
 
-    set->head.any_thread = set->head.own_thread = &calls;
+    set->head.any_thread = set->head.own_thread = &steps.calls;
     /* Only a sample shows whether each source answers. */
     if (status == PAPI_OK && set->count > 0)
         status = sample(set);
