@@ -6,28 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sde_lib.h"
 #include "utils/common/command.h"
 
 #define HOOK "papi_sde_hook_list_events"
 
-/* In the order of papi_sde_fptr_struct_t. The commands do not link libsde, since a build may be without it. */
-static const char *const calls[] = {"init",
-                                    "shutdown",
-                                    "register_counter",
-                                    "register_counter_cb",
-                                    "unregister_counter",
-                                    "describe_counter",
-                                    "add_counter_to_group",
-                                    "create_counter",
-                                    "inc_counter",
-                                    "create_recorder",
-                                    "create_counting_set",
-                                    "counting_set_insert",
-                                    "counting_set_remove",
-                                    "record",
-                                    "reset_recorder",
-                                    "reset_counter",
-                                    "get_counter_handle"};
+/* The commands do not link libsde, since a build may be without it. */
+#define NAME_OF(unused, call) "papi_sde_" #call,
+static const char *const calls[] = {PAPI_SDE_EACH_CALL(NAME_OF, unused)};
 
 enum { CALLS = sizeof calls / sizeof *calls };
 
@@ -46,7 +32,7 @@ static bool call_own_hook(const struct link_map *object, void **table)
 void sde_listing_load(const char *file)
 {
     static void *table[CALLS]; /* a library may keep it */
-    char name[64], *path = access(file, F_OK) == 0 ? realpath(file, NULL) : NULL;
+    char *path = access(file, F_OK) == 0 ? realpath(file, NULL) : NULL;
     struct link_map *object = NULL;
     bool any = false;
 
@@ -56,11 +42,9 @@ void sde_listing_load(const char *file)
     free(path);
     if (!library || dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) != 0)
         die("cannot load %s: %s", file, dlerror());
-    for (int i = 0; i < CALLS; i++) {
-        snprintf(name, sizeof name, "papi_sde_%s", calls[i]);
-        if (!(table[i] = dlsym(RTLD_DEFAULT, name)))
+    for (int i = 0; i < CALLS; i++)
+        if (!(table[i] = dlsym(RTLD_DEFAULT, calls[i])))
             die("cannot find libsde.so.1; add its folder to LD_LIBRARY_PATH");
-    }
     for (; object; object = object->l_next)
         any |= call_own_hook(object, table);
     if (!any)
